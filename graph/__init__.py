@@ -1,0 +1,1 @@
+"""The graph: its schema, the store interface, both back ends and every Cypher query."""

@@ -1,0 +1,1 @@
+"""File readers, and the way from a transcript to its turns and facts. Stores nothing."""

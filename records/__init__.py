@@ -1,0 +1,1 @@
+"""The frames and value types that the other packages exchange."""

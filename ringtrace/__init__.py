@@ -1,0 +1,1 @@
+"""Ringtrace: investigate Korean voice phishing."""
