@@ -11,73 +11,53 @@ from typing import Any, Self
 
 import polars as pl
 
+
+def _schema(**columns: Any) -> pl.Schema:
+    return pl.Schema(columns)
+
+
 # What a reader found in a file. `text` is as written, labels and all; `row` is the table row, as a
 # spreadsheet numbers it. `at` is Korean time.
-RAW_CALLS = pl.Schema(
-    {
-        "name": pl.String,
-        "text": pl.String,
-        "at": pl.Datetime("us"),
-        "caller": pl.String,
-        "callee": pl.String,
-        "row": pl.Int32,
-    }
+RAW_CALLS = _schema(
+    name=pl.String, text=pl.String, at=pl.Datetime("us"), caller=pl.String, callee=pl.String, row=pl.Int32
 )
 
 # Masked words with no speaker labels or times, one turn a line.
-TEXTS = pl.Schema({"call": pl.String, "text": pl.String})
+TEXTS = _schema(call=pl.String, text=pl.String)
 
-CALLS = pl.Schema(
-    {
-        "call": pl.String,
-        "name": pl.String,
-        "at": pl.Datetime("us"),
-        "caller": pl.String,
-        "callee": pl.String,
-        "text": pl.String,
-    }
+CALLS = _schema(
+    call=pl.String, name=pl.String, at=pl.Datetime("us"), caller=pl.String, callee=pl.String, text=pl.String
 )
 
 # `speaker` is the label as written, or null. `role` is victim, perpetrator or unknown.
-TURNS = pl.Schema(
-    {
-        "call": pl.String,
-        "turn": pl.Int32,
-        "start": pl.Int32,
-        "end": pl.Int32,
-        "speaker": pl.String,
-        "role": pl.String,
-    }
+TURNS = _schema(
+    call=pl.String, turn=pl.Int32, start=pl.Int32, end=pl.Int32, speaker=pl.String, role=pl.String
 )
 
 # One row for each distinct (type, name) of a call. Every entity is the subject or object of a fact.
-ENTITIES = pl.Schema({"call": pl.String, "entity": pl.Int32, "type": pl.String, "name": pl.String})
+ENTITIES = _schema(call=pl.String, entity=pl.Int32, type=pl.String, name=pl.String)
 
 # In the order spoken. `subject` and `object` are different entities of the same call.
-FACTS = pl.Schema(
-    {
-        "call": pl.String,
-        "fact": pl.Int32,
-        "relation": pl.String,
-        "act": pl.String,
-        "subject": pl.Int32,
-        "object": pl.Int32,
-        "start": pl.Int32,
-        "end": pl.Int32,
-    }
+FACTS = _schema(
+    call=pl.String,
+    fact=pl.Int32,
+    relation=pl.String,
+    act=pl.String,
+    subject=pl.Int32,
+    object=pl.Int32,
+    start=pl.Int32,
+    end=pl.Int32,
 )
 
 # Where a fact stands in the transcript: the turn in which it begins, and text[start:end].
-QUOTES = pl.Schema(
-    {"call": pl.String, "fact": pl.Int32, "turn": pl.Int32, "role": pl.String, "quote": pl.String}
-)
+QUOTES = _schema(call=pl.String, fact=pl.Int32, turn=pl.Int32, role=pl.String, quote=pl.String)
 
 # (call, fact, family, value) is unique.
-QUALIFIERS = pl.Schema({"call": pl.String, "fact": pl.Int32, "family": pl.String, "value": pl.String})
+QUALIFIERS = _schema(call=pl.String, fact=pl.Int32, family=pl.String, value=pl.String)
 
 # The facts around each anchor entity. `hop` is 1 for a fact that touches the anchor, and 2 for one that
 # touches only a neighbour of it.
-NEIGHBOURHOODS = pl.Schema({"call": pl.String, "anchor": pl.Int32, "fact": pl.Int32, "hop": pl.Int32})
+NEIGHBOURHOODS = _schema(call=pl.String, anchor=pl.Int32, fact=pl.Int32, hop=pl.Int32)
 
 
 class Status(StrEnum):
@@ -89,29 +69,27 @@ class Status(StrEnum):
 
 # A call that is not scored has a reason, and null for its score, scam type and weights. An uncertain
 # call has a reason too. `scam_type` is authority, loan or other, and null unless flagged or uncertain.
-SCORES = pl.Schema(
-    {
-        "call": pl.String,
-        "score": pl.Float64,
-        "flagged": pl.Boolean,
-        "scam_type": pl.String,
-        "status": pl.String,
-        "reason": pl.String,
-        "weight_structure": pl.Float64,
-        "weight_lexical": pl.Float64,
-        "weight_entity": pl.Float64,
-        "model": pl.String,
-    }
+SCORES = _schema(
+    call=pl.String,
+    score=pl.Float64,
+    flagged=pl.Boolean,
+    scam_type=pl.String,
+    status=pl.String,
+    reason=pl.String,
+    weight_structure=pl.Float64,
+    weight_lexical=pl.Float64,
+    weight_entity=pl.Float64,
+    model=pl.String,
 )
 
 # Sums to 1 over a call's facts.
-FACT_ATTENTION = pl.Schema({"call": pl.String, "fact": pl.Int32, "attention": pl.Float64})
+FACT_ATTENTION = _schema(call=pl.String, fact=pl.Int32, attention=pl.Float64)
 
 # Sums to 1 over a fact's qualifiers.
-QUALIFIER_ATTENTION = pl.Schema({**QUALIFIERS, "attention": pl.Float64})
+QUALIFIER_ATTENTION = _schema(**QUALIFIERS, attention=pl.Float64)
 
 # The few stretches of a call whose wording the lexical view weighed most.
-PASSAGES = pl.Schema({"call": pl.String, "start": pl.Int32, "end": pl.Int32, "attention": pl.Float64})
+PASSAGES = _schema(call=pl.String, start=pl.Int32, end=pl.Int32, attention=pl.Float64)
 
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
