@@ -67,6 +67,16 @@ class Status(StrEnum):
     NOT_SCORED = "not scored"
 
 
+class Reason(StrEnum):
+    """Why a call is not scored, or is uncertain."""
+
+    EMPTY = "the text is empty"
+    TOO_SHORT = "the text is only a few words"
+    NOT_KOREAN = "the text is not Korean"
+    WEAK_EVIDENCE = "the evidence is too weak to flag"
+    NO_FACTS = "the wording is suspicious, but no fact supports it"
+
+
 # A call that is not scored has a reason, and null for its score, scam type and weights. An uncertain
 # call has a reason too. `scam_type` is authority, loan or other, and null unless flagged or uncertain.
 SCORES = _schema(
