@@ -1,0 +1,53 @@
+"""What the rest of Ringtrace may ask of a graph, whichever back end holds it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, Self
+
+import polars as pl
+
+from records.frames import CallBatch, Scoring, Subgraphs
+
+
+@dataclass(frozen=True)
+class Neo4jAddress:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+
+
+class GraphStore(Protocol):
+    """Any number of threads may share a store, and any number of processes may open the same graph.
+
+    Every method raises RingtraceError when the graph cannot be reached.
+    """
+
+    @property
+    def id(self) -> str:
+        """New whenever the graph is made anew or emptied, so the casefile can tell which calls it has.
+
+        Read it before a write, and record that value once the write has returned.
+        """
+
+    def write_calls(self, batch: CallBatch) -> None:
+        """Store each call whole or not at all. One that is already there is replaced, scores and all."""
+
+    def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
+        """What the graph views read, through Cypher. A call that is not stored has no rows."""
+
+    def write_scores(self, scoring: Scoring) -> None:
+        """Replace these calls' scores and attention. A call that is not stored is passed over."""
+
+    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        """Run a user's read-only Cypher. Past a limit of time, memory or rows it raises, and never cuts."""
+
+    def clear(self) -> None:
+        """Delete all that Ringtrace wrote, and nothing else."""
+
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
