@@ -1,0 +1,1 @@
+"""One module a format. A module here is found by its presence alone."""

@@ -1,0 +1,66 @@
+"""A table of calls with labels, for training and evaluation."""
+
+import hashlib
+from pathlib import Path
+
+import polars as pl
+
+from ingest.readers.calls import gather
+from ingest.readers.files import load, refusal_of
+from ingest.readers.source import Refusal
+from ingest.readers.table import Table
+from ingest.transcript import prepare
+from records.errors import RingtraceError
+
+_LABELS = dict.fromkeys(
+    "1 1.0 true yes y phishing vishing scam fraud 피싱 보이스피싱 사기".split(), 1
+) | dict.fromkeys("0 0.0 false no n normal honest legitimate 정상 일반".split(), 0)
+
+
+def read_labelled(path: Path) -> pl.DataFrame:
+    """DataFrame[name, text, label, group, source, scam_type]. Any row that cannot be read stops it."""
+    try:
+        reader, content = load(path)
+        if not hasattr(reader, "read_table"):
+            raise RingtraceError("it is not a table; use a CSV with the columns text and label")
+        table = reader.read_table(path, content)
+        if "label" not in table.columns:
+            raise RingtraceError("no label column; add one named label, with 1 for phishing and 0 for normal")
+    except (OSError, RingtraceError) as error:
+        raise RingtraceError(str(refusal_of(path, error))) from None
+
+    calls, refusals = gather(path, _with_labels(table))
+    if refusals:
+        first: Refusal = next((r for r in refusals if "same call was" not in r.cause), refusals[0])
+        raise RingtraceError(f"{first}" + (f" ({len(refusals)} rows in all)" if len(refusals) > 1 else ""))
+    groups = calls["group"] if not calls["group"].has_nulls() else calls["group"].fill_null(_by_words(calls))
+    return calls.select("name", "text", "label", groups, pl.col("source").fill_null("unknown"), "scam_type")
+
+
+def _with_labels(table: Table) -> Table:
+    written = pl.col("label").fill_null("")
+    label = (
+        written.str.to_lowercase()
+        .str.replace_all(r"\s", "")
+        .replace_strict(_LABELS, default=None, return_dtype=pl.Int8)
+    )
+    call = pl.col("id" if "speaker" in table.columns else "row")
+    unknown = label.is_null() & ((written != "") | label.is_null().all().over(call))
+    fault = (
+        pl.when(unknown)
+        .then(
+            pl.format(
+                "the label '{}' is not known; use 1 for phishing and 0 for normal", written.str.slice(0, 40)
+            )
+        )
+        .when(label.drop_nulls().n_unique().over(call) > 1)
+        .then(pl.lit("the turns of one call have different labels"))
+    )
+    return Table(table.rows.with_columns(label=label, fault=pl.coalesce("fault", fault)), table.columns)
+
+
+def _by_words(calls: pl.DataFrame) -> pl.Series:
+    """One group for calls that a model cannot tell apart, so that a split keeps them together."""
+    texts, _ = prepare(calls.select(call="name", text="text"))
+    words = texts["text"].str.replace_all("[^가-힣]+", "")
+    return pl.Series([hashlib.sha256(text.encode()).hexdigest()[:16] for text in words])

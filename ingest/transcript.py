@@ -1,0 +1,117 @@
+"""From a transcript as written to masked words, one turn a line."""
+
+import re
+
+import polars as pl
+
+from ingest.labels import find_labels
+from ingest.masking import mask
+from ingest.speakers import role_of
+from ingest.stamps import STAMP, mark_stamps
+from records.frames import TEXTS, TURNS, conform
+
+_LONG_LINE = 100
+_LONGEST_TURN = 200  # of those with no label
+_SENTENCE_ENDS = [
+    "? ",
+    "! ",
+    "다. ",
+    "요. ",
+    "죠. ",
+    "까. ",
+    "니다 ",
+    "세요 ",
+    "어요 ",
+    "고요 ",
+    "데요 ",
+    "죠 ",
+]
+_PIECE = re.compile(rf".{{1,{_LONGEST_TURN}}}(?: |$)|.{{{_LONGEST_TURN}}}")
+_MAY_HAVE_LABELS = r"[:\[(【<]|[자rR][\s_]?\d"
+_HAS_TIME = re.compile(r":\s?[0-5]")
+# Clova Note's title, date and owner, up to the time of the first turn.
+_HEADING = re.compile(rf"[^{STAMP}]{{0,150}}\d{{4}}\s?[./년-]\s?\d\d?\s?[./월-]\s?\d.{{0,100}}", re.DOTALL)
+
+
+def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Normalises, splits and masks DataFrame[call, text] into TEXTS, in the same order, and TURNS."""
+    calls = raw.select(pl.col("call").cast(pl.String), text=_normalised(raw["text"])).with_row_index("row")
+    turns = _turns(_by_speaker(calls))
+    joined = turns.group_by("row").agg(pl.col("text").str.join("\n"))
+    texts = calls.drop("text").join(joined, on="row", how="left", maintain_order="left")
+    texts = texts.with_columns(text=mask(texts["text"].fill_null("")))
+
+    roles = {speaker: role_of(speaker) for speaker in turns["speaker"].drop_nulls().unique()}
+    length = pl.col("text").str.len_chars()
+    end = (length + 1).cum_sum().over("row") - 1
+    turns = turns.with_columns(
+        call=calls["call"].gather(turns["row"]),
+        turn=pl.int_range(pl.len()).over("row"),
+        start=end - length,
+        end=end,
+        role=pl.col("speaker").replace_strict(roles, default="unknown", return_dtype=pl.String),
+    )
+    return conform(texts, TEXTS), conform(turns, TURNS)
+
+
+def _normalised(texts: pl.Series) -> pl.Series:
+    """Composed, with nothing invisible, and one space or line break for each run of white space."""
+    return (
+        texts.cast(pl.String)
+        .fill_null("")
+        .str.replace_all(r"[[\p{Cc}\p{Default_Ignorable_Code_Point}]--\s]+", "")
+        .str.normalize("NFKC")
+        .str.replace_all(r"[\r\v\f\x85\u2028\u2029]", "\n")
+        .str.replace_all(r"[\s--[ \n]]", " ")
+        .str.replace_all(r" +\n\s*|\n\s+", "\n")
+        .str.replace_all(r"  +", " ")
+        .str.strip_chars()
+    )
+
+
+def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
+    """A row for the words after each label, and one with no speaker for the words before the first."""
+    marked = calls["text"].str.contains(_MAY_HAVE_LABELS)
+    rows: list[int] = []
+    speakers: list[str | None] = []
+    words: list[str] = []
+    for row, text in calls.filter(marked).select("row", "text").iter_rows():
+        if _HAS_TIME.search(text):
+            text = mark_stamps(text)
+        labels = find_labels(text)
+        starts = [0, *(label.end for label in labels)]
+        ends = [*(label.start for label in labels), len(text)]
+        if labels and STAMP in text[ends[0] : starts[1]] and _HEADING.fullmatch(text, 0, ends[0]):
+            ends[0] = 0
+        rows += [row] * len(starts)
+        speakers += [None, *(label.speaker for label in labels)]
+        words += [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    schema = pl.Schema({"row": pl.UInt32(), "text": pl.String(), "speaker": pl.String()})
+    labelled = pl.DataFrame([rows, words, speakers], schema, orient="col")
+    return pl.concat([labelled, calls.filter(~marked).select("row", "text")], how="diagonal")
+
+
+def _turns(stretches: pl.DataFrame) -> pl.DataFrame:
+    """A label's words are one turn. Words with no label are cut at lines, then sentences, then spaces."""
+    text = pl.col("text")
+    stretches = stretches.with_row_index("order").with_columns(text.str.replace_all(rf"\s?{STAMP}\s?", "\n"))
+    labelled = stretches.filter(pl.col("speaker").is_not_null()).with_columns(
+        text.str.replace_all("\n", " ", literal=True)
+    )
+    sentences = text.str.replace_many(_SENTENCE_ENDS, [end[:-1] + "\n" for end in _SENTENCE_ENDS])
+    unlabelled = (
+        stretches.filter(pl.col("speaker").is_null())
+        .with_columns(text.str.split("\n"))
+        .explode("text")
+        .with_columns(
+            pl.when(text.str.len_chars() > _LONG_LINE).then(sentences).otherwise(text).str.split("\n")
+        )
+        .explode("text")
+    )
+    long = (unlabelled["text"].str.len_chars() > _LONGEST_TURN).arg_true()
+    wrapped = ["\n".join(_PIECE.findall(line)) for line in unlabelled["text"].gather(long)]
+    unlabelled = unlabelled.with_columns(unlabelled["text"].scatter(long, wrapped).str.split("\n")).explode(
+        "text"
+    )
+    turns = pl.concat([labelled, unlabelled]).with_columns(text.str.strip_chars()).filter(text != "")
+    return turns.sort("row", "order", maintain_order=True)

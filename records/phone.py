@@ -1,0 +1,23 @@
+"""Phone numbers, written one way: the digits as dialled in Korea."""
+
+import re
+import unicodedata
+
+_WRITTEN = re.compile(r"\+?[\d\s().\-‐‑–—−]+")
+# A mobile, area or internet prefix and its subscriber, as left when a spreadsheet drops the first zero.
+_WITHOUT_ZERO = re.compile(r"(?:10\d{8}|1[16789]\d{7,8}|(?:2|[3-6][1-5]|70|80)\d{7,8}|50\d{8,9})")
+
+
+def normalise_phone(written: str) -> str | None:
+    """None for what is no number, such as `1.01E+09` or `발신번호 표시제한`. Foreign ones keep their country code."""
+    written = unicodedata.normalize("NFKC", written).strip().lstrip("'=").strip('"')
+    if not _WRITTEN.fullmatch(written):
+        return None
+    digits = re.sub(r"[^0-9]", "", re.sub(r"^(\d+)\.00?$", r"\1", written))
+    if korean := re.fullmatch(r"(?:00)?820?(\d{8,11})", digits):
+        digits = korean[1]
+    elif written.startswith("+"):
+        return digits or None
+    if _WITHOUT_ZERO.fullmatch(digits):
+        return "0" + digits
+    return digits if len(digits) >= 3 else None
