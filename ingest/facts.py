@@ -1,0 +1,144 @@
+"""From matched cues to facts: each one's act, subject, object and qualifiers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ingest.cuebook import QUALIFIERS
+from ingest.grammar import ACTS, CALLER, NONE, RELATIONS, VICTIM, Grammar, signalled
+from ingest.stretches import Ints, Partition, Stretches, firsts
+
+# All in syllables from a cue.
+CLAUSE_REACH = 30  # the cap on a clause that has no ending in sight
+NEXT_REACH = 4  # a negation or a wish is part of the cue's own verb
+LATER_REACH = 150  # a screening question runs on for a paragraph before its negation
+NEARBY_REACH = 50
+QUALIFIER_REACH = 40
+
+MENTION, IMPERSONATE = RELATIONS.index("mention"), RELATIONS.index("impersonate")
+STATEMENT, WISH = ACTS.index("statement"), ACTS.index("wish")
+IS_PRETEXT = np.array([name.startswith("institutional_pretext=") for name in QUALIFIERS])
+# A demand that is denied, feared or the customer's own asks nothing of the listener.
+IS_MEANT = np.isin(ACTS, ["statement", "question", "demand"])
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A batch's facts in the order spoken. A cue's kind is its relation; subject and object are kinds too."""
+
+    cues: Stretches
+    act: Ints
+    subject: Ints
+    object: Ints
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The cues matched in a batch, read by a grammar."""
+
+    grammar: Grammar
+    matches: Stretches
+    calls: Partition
+    clauses: Partition
+
+    def facts(self) -> Facts:
+        cues, own_act = self._cues()
+        act = self._acts(cues, own_act)
+        mentions = self._mentions()
+        subject, object_ = self._ends(cues, act, mentions)
+
+        involved = self.in_call(np.tile(cues.start, 2), np.concatenate([subject, object_]))
+        named = self.in_call(mentions.start, mentions.kind)
+        first = firsts(named)
+        rest = mentions[first[~np.isin(named[first], involved)]]
+
+        def with_rest(column: Ints, value: Ints | int) -> Ints:
+            return np.concatenate([column, np.broadcast_to(value, len(rest))])[order]
+
+        order = np.argsort(np.concatenate([cues.start, rest.start]), kind="stable")
+        return Facts(
+            Stretches.concat([cues, Stretches(np.full(len(rest), MENTION), rest.start, rest.end)])[order],
+            with_rest(act, STATEMENT),
+            with_rest(subject, CALLER),
+            with_rest(object_, rest.kind),
+        )
+
+    def qualifiers(self, facts: Facts) -> tuple[Ints, Ints]:
+        """Distinct pairs of a fact's row and a place in QUALIFIERS, in order."""
+        grammar, cues, meant = self.grammar, facts.cues, IS_MEANT[facts.act]
+        has = grammar.implies[cues.kind] & meant[:, None]
+        said = signalled(self.matches, grammar.qualifier)
+        i, j = said.beginning_in(*self.clauses.widen(cues, QUALIFIER_REACH))
+        has[i, said.kind[j]] |= grammar.takes[cues.kind[i], said.kind[j]]
+
+        # The caller goes on speaking for the institution that they last claimed.
+        claims = (cues.kind == IMPERSONATE) & meant & has[:, IS_PRETEXT].any(axis=1)
+        claim = np.maximum.accumulate(np.where(claims, np.arange(len(cues)), NONE))
+        call = self.calls.part[cues.start]
+        speaks = (facts.subject != VICTIM) & (cues.kind != MENTION)
+        rows = np.flatnonzero(speaks & (claim != NONE) & (call[claim] == call))
+        has[rows] |= has[claim[rows]] & IS_PRETEXT
+        fact, qualifier = np.nonzero(has)
+        return fact, qualifier
+
+    def in_call(self, position: Ints, entity: Ints) -> Ints:
+        """One number for each entity of each call."""
+        return self.calls.part[position].astype(np.int64) * len(self.grammar.entities) + entity
+
+    def _cues(self) -> tuple[Stretches, Ints]:
+        """The first cue of each relation in each clause, and the act under which it is listed."""
+        matched = self.matches[(self.grammar.relation != NONE)[self.matches.kind]]
+        cues = signalled(matched, self.grammar.relation)
+        vetoes = signalled(self.matches, self.grammar.veto)
+        i, j = vetoes.beginning_in(*self.clauses.widen(cues, CLAUSE_REACH))
+        rows = np.delete(np.arange(len(cues)), i[cues.kind[i] == vetoes.kind[j]])
+
+        start = cues.start[rows]
+        capped = start - (start - self.clauses.start_of(start)) % (2 * CLAUSE_REACH)
+        rows = rows[firsts(capped * len(RELATIONS) + cues.kind[rows])]
+        return cues[rows], self.grammar.own_act[matched.kind[rows]]
+
+    def _acts(self, cues: Stretches, own_act: Ints) -> Ints:
+        clause_end = self.clauses.end_of(cues.end - 1)
+        scopes = {
+            "next": (cues.end - 1, np.minimum(clause_end, cues.end + NEXT_REACH + 1)),
+            "later": (cues.start, np.minimum(clause_end, cues.end + LATER_REACH)),
+            "clause": self.clauses.widen(cues, CLAUSE_REACH),
+            "nearby": self.calls.widen(cues, NEARBY_REACH),
+        }
+        act = own_act.copy()
+        for scope, (low, high) in scopes.items():
+            signs = signalled(self.matches, self.grammar.act_in[scope])
+            i, j = signs.beginning_in(low, high)
+            allowed = self.grammar.allows_act[cues.kind[i], signs.kind[j]]
+            np.maximum.at(act, i[allowed], signs.kind[j[allowed]])
+        return act
+
+    def _mentions(self) -> Stretches:
+        """Entities as named, less those inside a longer name of the same type: 은행 in 국민은행."""
+        named = signalled(self.matches, self.grammar.entity)
+        type_ = self.grammar.entity_type[named.kind]
+        order = np.argsort(type_, kind="stable")
+        end = (type_ * (len(self.calls.part) + 1) + named.end)[order]
+        reaches_further = np.diff(np.maximum.accumulate(end), prepend=0) > 0
+        return named[np.sort(order[reaches_further])]
+
+    def _ends(self, cues: Stretches, act: Ints, mentions: Stretches) -> tuple[Ints, Ints]:
+        grammar = self.grammar
+        i, j = mentions.beginning_in(*self.clauses.widen(cues, CLAUSE_REACH))
+        distance = np.maximum(mentions.start[j] - cues.end[i], cues.start[i] - mentions.end[j]).clip(0)
+
+        def fitting(ranks: Ints, otherwise: Ints, usable: Ints) -> Ints:
+            rank = ranks[cues.kind[i[usable]], mentions.kind[j[usable]]]
+            pairs = usable[np.lexsort((distance[usable], rank))[np.count_nonzero(rank == NONE) :]]
+            best = pairs[firsts(i[pairs])]
+            chosen = otherwise.copy()
+            chosen[i[best]] = mentions.kind[j[best]]
+            return chosen
+
+        by_victim = (grammar.subject_rank[cues.kind, VICTIM] != NONE) | (act == WISH)
+        speaker, listener = np.where(by_victim, VICTIM, CALLER), np.where(by_victim, CALLER, VICTIM)
+        subject = fitting(grammar.subject_rank, speaker, np.flatnonzero(~by_victim[i]))
+        action = grammar.action[cues.kind]
+        fallback = np.where((action != NONE) & IS_MEANT[act], action, listener)
+        return subject, fitting(grammar.object_rank, fallback, np.flatnonzero(mentions.kind[j] != subject[i]))

@@ -1,0 +1,125 @@
+"""Finds every pattern in a batch of calls at once: words by Aho-Corasick, then their order by joins."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+from numpy.typing import NDArray
+
+from ingest.patterns import Pattern, Slot
+from ingest.stretches import Ints, Partition, Stretches, ranges
+from records.canonical import Canonical, folding
+
+# A short word folded heavily would sound like too many others; a long phrase stays distinct.
+LONG_PHRASE = 4
+LIGHT = folding(vowels="ㅐㅔㅒㅖ ㅚㅙㅞ", finals="ㅅㅆ")
+HEAVY = folding(
+    initials="ㄱㄲㅋ ㄷㄸㅌ ㅂㅃㅍ ㅅㅆ ㅈㅉㅊ",
+    vowels="ㅐㅔㅒㅖㅚㅙㅞ ㅓㅗㅝ ㅕㅛ ㅡㅜ ㅣㅢㅟ ㅏㅘ",
+    finals="ㄴㅇㅁ ㄱㄲㅋ ㄷㅅㅆㅈㅊㅌ ㅂㅍㅄ",
+)
+
+# A hit is one integer, so that a plain sort orders hits by slot and then by place: slot, start, length.
+_LENGTH_BITS = 8
+_PLACE_BITS = 32
+
+
+class _Lexicon:
+    """Finds words however they are spelt within one folding, and tells the slots that list them."""
+
+    def __init__(self, slots_of: dict[str, list[int]], table: NDArray[np.uint16]) -> None:
+        # Only a syllable's first byte has its top bit set, so no match can begin inside a syllable.
+        self._table = (0x8000 | table >> 7 << 8 | table & 0x7F).astype(">u2")
+        words = Canonical.of(list(slots_of))
+        spelt, bounds = self._table[words.codes].tobytes(), (2 * words.bounds).tolist()
+        sounds: dict[bytes, list[int]] = {}
+        for start, end, slots in zip(bounds, bounds[1:], slots_of.values(), strict=False):
+            sounds.setdefault(spelt[start:end], []).extend(slots)
+        self._automaton = BytesAhoCorasick(sounds, implementation=Implementation.ContiguousNFA)
+        self._slots = np.fromiter(chain.from_iterable(sounds.values()), np.int64)
+        self._bounds = np.cumsum([0, *map(len, sounds.values())])
+
+    def hits(self, text: Canonical, calls: Partition) -> Ints:
+        found = self._automaton.find_matches_as_indexes(self._table[text.codes].tobytes(), overlapping=True)
+        word, start, end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
+        words = Stretches(word, start // 2, end // 2)
+        words = words[words.end <= calls.end_of(words.start)]
+        i, j = ranges(self._bounds[words.kind], self._bounds[words.kind + 1])
+        return _key(self._slots[j], words.start[i]) | (words.end - words.start)[i]
+
+
+class Matcher:
+    def __init__(self, patterns: Sequence[Pattern], clause_end: Pattern) -> None:
+        slots = list(dict.fromkeys(step.slot for pattern in (clause_end, *patterns) for step in pattern))
+        number = {slot: n for n, slot in enumerate(slots)}
+        self._slot_count = len(slots)
+        self._lexicons = _lexicons(slots)
+        self._length = np.array([len(pattern) for pattern in patterns])
+        self._first = np.cumsum(self._length) - self._length
+        steps = [(number[s.slot], s.gap, s.leaves_clause) for pattern in patterns for s in pattern]
+        self._slot, self._gap, self._leaves_clause = np.array(steps, np.int64).T
+
+    def find(self, text: Canonical, calls: Partition) -> tuple[Stretches, Partition]:
+        """The matches, whose kind is the pattern's number, by start and longest first; and the clauses."""
+        hits = self._hits(text, calls)
+        clause_ends = _unpack(hits[: np.searchsorted(hits, _key(np.int64(1), 0))]).end
+        clauses = Partition.at(np.union1d(clause_ends, calls.bounds))
+
+        pattern, rows = _rows(hits, self._slot[self._first])
+        begun = _unpack(hits[rows])
+        partial, done, step = Stretches(pattern, begun.start, begun.end), [], 1
+        while True:
+            complete = self._length[partial.kind] == step
+            done.append(partial[complete])
+            if complete.all():
+                break
+            partial = self._extend(partial[~complete], step, hits, calls, clauses)
+            step += 1
+        matches = Stretches.concat(done)
+        return matches[np.lexsort((matches.kind, -matches.end, matches.start))], clauses
+
+    def _hits(self, text: Canonical, calls: Partition) -> Ints:
+        """Sorted, and without those that lie inside one of their slot's exclusions."""
+        hits = np.sort(np.concatenate([lexicon.hits(text, calls) for lexicon in self._lexicons]))
+        hits, banned = np.split(hits, [np.searchsorted(hits, _key(np.int64(self._slot_count), 0))])
+        bans = _unpack(banned)
+        slot = bans.kind - self._slot_count
+        i, j = ranges(*np.searchsorted(hits, [_key(slot, bans.start), _key(slot, bans.end)]))
+        return np.delete(hits, j[_unpack(hits[j]).end <= bans.end[i]])
+
+    def _extend(
+        self, partial: Stretches, step: int, hits: Ints, calls: Partition, clauses: Partition
+    ) -> Stretches:
+        row, last = self._first[partial.kind] + step, partial.end - 1
+        limit = np.where(self._leaves_clause[row], calls.end_of(last), clauses.end_of(last))
+        limit = np.minimum(limit, partial.end + self._gap[row] + 1)
+        slot = self._slot[row]
+        i, j = ranges(*np.searchsorted(hits, [_key(slot, partial.end), _key(slot, limit)]))
+        longer = Stretches(partial.kind[i], partial.start[i], _unpack(hits[j]).end)
+        # Of the ways to reach one place, the shortest is kept, so repetitive text cannot multiply them.
+        longer = longer[np.argsort(-longer.start, kind="stable")]
+        return longer[np.unique(_key(longer.kind, longer.end), return_index=True)[1]]
+
+
+def _lexicons(slots: list[Slot]) -> list[_Lexicon]:
+    """The exclusions of slot n are listed as slot n + len(slots)."""
+    short: dict[str, list[int]] = {}
+    long: dict[str, list[int]] = {}
+    for n, words in enumerate([slot.words for slot in slots] + [slot.exclusions for slot in slots]):
+        for word in words:
+            (long if len(word) >= LONG_PHRASE else short).setdefault(word, []).append(n)
+    return [_Lexicon(short, LIGHT), _Lexicon(long, HEAVY)]
+
+
+def _rows(hits: Ints, slots: Ints) -> tuple[Ints, Ints]:
+    return ranges(*np.searchsorted(hits, [_key(slots, 0), _key(slots + 1, 0)]))
+
+
+def _key(slot: Ints | np.int64, start: Ints | int) -> Ints:
+    return np.asarray((slot << _PLACE_BITS | start) << _LENGTH_BITS)
+
+
+def _unpack(hits: Ints) -> Stretches:
+    start = hits >> _LENGTH_BITS & (1 << _PLACE_BITS) - 1
+    return Stretches(hits >> _LENGTH_BITS + _PLACE_BITS, start, start + (hits & (1 << _LENGTH_BITS) - 1))
