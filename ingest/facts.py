@@ -15,7 +15,7 @@ LATER_REACH = 150  # a screening question runs on for a paragraph before its neg
 NEARBY_REACH = 50
 QUALIFIER_REACH = 40
 
-MENTION, IMPERSONATE = RELATIONS.index("mention"), RELATIONS.index("impersonate")
+MENTION = RELATIONS.index("mention")
 STATEMENT, WISH = ACTS.index("statement"), ACTS.index("wish")
 IS_PRETEXT = np.array([name.startswith("institutional_pretext=") for name in QUALIFIERS])
 # A demand that is denied, feared or the customer's own asks nothing of the listener.
@@ -72,10 +72,11 @@ class Reading:
         has[i, said.kind[j]] |= grammar.takes[cues.kind[i], said.kind[j]]
 
         # The caller goes on speaking for the institution that they last claimed.
-        claims = (cues.kind == IMPERSONATE) & meant & has[:, IS_PRETEXT].any(axis=1)
+        speaks = (facts.subject != VICTIM) & (cues.kind != MENTION) & meant
+        has[np.ix_(~speaks, IS_PRETEXT)] = False
+        claims = has[:, IS_PRETEXT].any(axis=1)
         claim = np.maximum.accumulate(np.where(claims, np.arange(len(cues)), NONE))
         call = self.calls.part[cues.start]
-        speaks = (facts.subject != VICTIM) & (cues.kind != MENTION)
         rows = np.flatnonzero(speaks & (claim != NONE) & (call[claim] == call))
         has[rows] |= has[claim[rows]] & IS_PRETEXT
         fact, qualifier = np.nonzero(has)

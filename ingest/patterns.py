@@ -1,6 +1,7 @@
 """The notation in which cues are written: slots of alternative words, with gaps between them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -41,22 +42,23 @@ class Notation:
     def __init__(self, lists: dict[str, list[str]], misheard: dict[str, list[str]]) -> None:
         self._lists = lists
         self._misheard = misheard
-        self._mishearable = re.compile(f"({'|'.join(sorted(misheard, key=len, reverse=True)) or '(?!)'})")
+        self._mishearable = re.compile("|".join(sorted(misheard, key=len, reverse=True)))
         self._written: dict[str, Slot] = {}
-        self._heard: dict[str, Slot] = {}
+        self._heard: dict[tuple[str, bool], Slot] = {}
         self._opened: set[str] = set()
 
     def pattern(self, text: str) -> Pattern:
         steps: list[Step] = []
         gap = None
-        for token in text.split():
+        tokens = text.split()
+        for token in tokens:
             if token.startswith("~") and steps and not gap:
                 gap = _GAP.fullmatch(token)
                 if not gap or int(gap[2]) > MAX_GAP:
                     raise RingtraceError(f"write the gap {token!r} as ~6 or ~~6, of at most {MAX_GAP}")
             else:
                 size, leaves_clause = (int(gap[2]), gap[1] == "~~") if gap else (0, True)
-                steps.append(Step(self._as_heard(token), size, leaves_clause))
+                steps.append(Step(self._as_heard(token, alone=len(tokens) == 1), size, leaves_clause))
                 gap = None
         if gap or not steps:
             raise RingtraceError("a pattern must begin and end with a word")
@@ -67,20 +69,22 @@ class Notation:
             self._written[text] = self._read(text)
         return self._written[text]
 
-    def _as_heard(self, text: str) -> Slot:
-        if text not in self._heard:
+    def _as_heard(self, text: str, alone: bool) -> Slot:
+        if (text, alone) not in self._heard:
             slot = self.slot(text)
             if not slot.words or not all(0 < len(word) <= MAX_WORD for word in slot.words | slot.exclusions):
                 raise RingtraceError(f"{text!r} must give words of 1 to {MAX_WORD} syllables")
-            self._heard[text] = Slot(self._with_mishearings(slot.words), slot.exclusions)
-        return self._heard[text]
+            # A mishearing is often a real word (통상 for 통장), so it counts only in company.
+            longer = slot.words - self._misheard.keys() if alone else slot.words
+            self._heard[text, alone] = Slot(slot.words.union(self._mishearings(longer)), slot.exclusions)
+        return self._heard[text, alone]
 
-    def _with_mishearings(self, words: frozenset[str]) -> frozenset[str]:
-        heard = set(words)
-        for word in filter(self._mishearable.search, words):
-            parts = self._mishearable.split(word)
-            heard.update(_joined([[part, *self._misheard.get(part, ())] for part in parts]))
-        return frozenset(heard)
+    def _mishearings(self, words: frozenset[str]) -> Iterator[str]:
+        """Each word with one of its parts misheard."""
+        for word in words:
+            for part in self._mishearable.finditer(word):
+                before, after = word[: part.start()], word[part.end() :]
+                yield from (before + heard + after for heard in self._misheard[part[0]])
 
     def _read(self, text: str) -> Slot:
         exclusions: set[str] = set()
