@@ -1,0 +1,89 @@
+"""Calls with their turns and facts, and which graph holds them."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Any
+
+import polars as pl
+
+from casefile.tables import AMONG, delete, fetch, insert, listed, select
+from records.frames import (
+    CALLS,
+    ENTITIES,
+    FACTS,
+    QUALIFIERS,
+    QUOTES,
+    TEXTS,
+    TURNS,
+    CallBatch,
+    Extraction,
+    conform,
+)
+
+
+def known(db: Connection, calls: Sequence[str]) -> list[str]:
+    return [call for (call,) in db.execute(f"SELECT id FROM calls WHERE id IN {AMONG}", listed(calls))]
+
+
+def add(db: Connection, calls: pl.DataFrame, turns: pl.DataFrame) -> None:
+    insert(db, "calls", conform(calls, CALLS).drop("text").rename({"call": "id"}))
+    insert(db, "texts", conform(calls, TEXTS))
+    insert(db, "turns", conform(turns, TURNS))
+
+
+def save_facts(
+    db: Connection, calls: Sequence[str], found: Extraction, quotes: pl.DataFrame, cues: str
+) -> None:
+    """Replace the facts of these calls. `cues` is the fingerprint of the extractor that found them."""
+    delete(db, ("entities", "facts", "qualifiers"), calls)
+    quoted = conform(found.facts, FACTS).join(quotes, on=["call", "fact"], how="left", maintain_order="left")
+    insert(db, "entities", conform(found.entities, ENTITIES))
+    insert(db, "facts", quoted)
+    insert(db, "qualifiers", conform(found.qualifiers, QUALIFIERS))
+    db.execute(f"UPDATE calls SET cues = ?, graph = NULL WHERE id IN {AMONG}", (cues, *listed(calls)))
+
+
+def load(db: Connection, calls: Sequence[str]) -> CallBatch:
+    sql = f"""
+        SELECT id, name, at, caller, callee, text FROM calls JOIN texts ON call = number
+        WHERE id IN {AMONG} ORDER BY number
+    """
+    facts = select(db, "facts", FACTS | QUOTES, calls)
+    return CallBatch(
+        calls=fetch(db, sql, listed(calls), CALLS),
+        turns=turns(db, calls),
+        entities=select(db, "entities", ENTITIES, calls),
+        facts=conform(facts, FACTS),
+        quotes=conform(facts, QUOTES),
+        qualifiers=select(db, "qualifiers", QUALIFIERS, calls),
+    )
+
+
+def texts(db: Connection, calls: Sequence[str]) -> pl.DataFrame:
+    return select(db, "texts", TEXTS, calls)
+
+
+def turns(db: Connection, calls: Sequence[str]) -> pl.DataFrame:
+    return select(db, "turns", TURNS, calls)
+
+
+def cues_of(db: Connection, call: str) -> str:
+    return str(db.execute("SELECT cues FROM calls WHERE id = ?", (call,)).fetchone()[0])
+
+
+def mark(db: Connection, calls: Sequence[str], graph: str | None) -> None:
+    """Note that this graph now holds the calls as they stand here, or that none does."""
+    db.execute(f"UPDATE calls SET graph = ? WHERE id IN {AMONG}", (graph, *listed(calls)))
+
+
+def missing_from(db: Connection, graph: str) -> pl.DataFrame:
+    return sizes(db, "graph IS NULL OR graph < ?1 OR graph > ?1", graph)  # unlike IS NOT, this uses the index
+
+
+def sizes(db: Connection, condition: str, *parameters: Any) -> pl.DataFrame:
+    """call, characters: enough to cut work into batches."""
+    sql = f"""
+        SELECT id, length(text) FROM calls JOIN texts ON call = number
+        WHERE number IN (SELECT number FROM calls WHERE {condition}) ORDER BY number
+    """
+    return fetch(db, sql, parameters, {"call": pl.String, "characters": pl.Int64})

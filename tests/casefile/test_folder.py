@@ -1,0 +1,85 @@
+import hashlib
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from casefile import imports, listings, verdicts
+from casefile.folder import DATABASE, FORMAT, Casefile
+from records.errors import RingtraceError
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_opening_a_missing_workspace_creates_nothing(tmp_path):
+    with pytest.raises(RingtraceError, match="no workspace"):
+        Casefile(tmp_path / "absent")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_newer_format_is_refused_untouched(casefile):
+    with casefile.write() as db:
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    before = contents(casefile.folder)
+    with pytest.raises(RingtraceError, match="Upgrade"):
+        Casefile.create(casefile.folder)
+    assert contents(casefile.folder) == before
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database, though long enough to look like one" * 9])
+def test_another_file_under_the_casefiles_name_is_refused_untouched(tmp_path, content):
+    (tmp_path / DATABASE).write_bytes(content)
+    with pytest.raises(RingtraceError, match=DATABASE):
+        Casefile.create(tmp_path)
+    assert contents(tmp_path) == {tmp_path / DATABASE: content}
+
+
+def test_the_schema_does_not_change_within_a_format():
+    lines = files("casefile").joinpath("schema.sql").read_text(encoding="utf-8").splitlines()
+    statements = "".join("".join(line.partition("--")[0].split()) for line in lines)
+    assert (FORMAT, hashlib.sha256(statements.encode()).hexdigest()[:12]) == (1, "9746b73f9beb")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")
+def test_only_the_owner_can_read_a_workspace(casefile):
+    imports.keep(casefile.evidence, Path("call.txt"), b"words")
+    with casefile.lock(), casefile.write() as db:
+        verdicts.record(db, "a", "refuted")
+        modes = {path.name: path.stat().st_mode for path in [casefile.folder, *casefile.folder.rglob("*")]}
+    assert f"{DATABASE}-wal" in modes
+    assert not [name for name, mode in modes.items() if mode & 0o077]
+
+
+def test_many_creators_get_one_workspace(tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        assert len(set(pool.map(lambda _: Casefile.create(tmp_path / "new").id, range(6)))) == 1
+
+
+def test_a_failed_write_leaves_nothing_and_readers_do_not_wait(casefile):
+    with pytest.raises(ZeroDivisionError), casefile.write() as db:
+        verdicts.record(db, "a", "refuted")
+        with casefile.read() as other:
+            assert listings.calls(other)["verdict"].null_count() == 2
+        raise ZeroDivisionError
+    with casefile.read() as db:
+        assert verdicts.history(db, "a").is_empty()
+
+
+def test_the_audit_log_is_a_chain_that_only_grows(casefile):
+    with casefile.write() as db:
+        verdicts.record(db, "a", "refuted", note="private words")
+        entries = db.execute("SELECT at, author, action, detail, digest FROM audit ORDER BY id").fetchall()
+    previous = ""
+    for *entry, digest in entries:
+        previous = hashlib.sha256("\n".join([previous, *entry]).encode()).hexdigest()
+        assert digest == previous
+    assert [entry[2] for entry in entries] == ["create", "verdict"]
+    assert "private" not in str(entries)
+    for change in ("DELETE FROM audit", "UPDATE audit SET author = ''", "UPDATE verdicts SET note = ''"):
+        with pytest.raises(sqlite3.IntegrityError), casefile.write() as db:
+            db.execute(change)
