@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ingest.speakers import any_of
+
 _SINO = dict(zip("공영일이삼사오육륙칠팔구", "001234566789", strict=True))
-_NATIVE = dict(zip("하나 둘 셋 넷 다섯 여섯 일곱 여덟 아홉".split(), "123456789", strict=True))
+_NATIVE = dict(
+    zip(["하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉"], "123456789", strict=True)
+)
 _SPOKEN = _NATIVE | _SINO
-DIGIT_WORDS = [*"0123456789", *_SPOKEN]
+# For Polars to find, in text with its white space, wherever `find_numbers` could.
+ANY_DIGIT = rf"(?:{any_of([*_SPOKEN, *'0123456789'])}(?:[\s\-–.,/에의]|다\s?시)*)"
 
 _DIGIT = re.compile("|".join([*_NATIVE, f"[0-9{''.join(_SINO)}]"]))
-_RUN = re.compile(rf"(?:{_DIGIT.pattern})(?:(?:[-–.,/]|,?다시,?|에)?(?:{_DIGIT.pattern})){{2,}}+")
+_RUN = re.compile(rf"(?:{_DIGIT.pattern})(?:(?:[-–.,/에의]|,?다시,?)?(?:{_DIGIT.pattern})){{2,}}+")
 # A digit syllable at the edge of a run may belong to the word beside it: `감사 일이삼사 이고요`.
 _WORD_BEFORE = re.compile("감사|검사|수사|회사|내일|같이|없이|많이|친구|시오|[하이]구|[가-힣][이일]")
 _WORD_AFTER = re.compile(
@@ -26,19 +31,32 @@ _ANSWERED = re.compile("$|[^가-힣]|이?(?:요|에요|예요|고요|구요|라�
 class Number:
     start: int
     end: int
+    written: str
     digits: str
     places: list[int]  # of every character that spells a digit
 
+    @property
+    def groups(self) -> list[int]:
+        """The lengths of the parts between its dashes."""
+        return [len(_DIGIT.findall(part)) for part in re.split("[-–]|다시", self.written)]
+
+    @property
+    def said_once(self) -> str:
+        """Its digits, less the second half where that is the listener reading them back."""
+        half = self.digits[: len(self.digits) // 2]
+        return half if len(half) in (6, 7, 13, 16) and self.digits == half * 2 else self.digits
+
 
 def find_numbers(text: str) -> Iterator[Number]:
-    """Those of three digits or more."""
+    """Digits may be joined by a dash, a comma, `다시` or `에`. Runs of one or two are passed over."""
     for run in _RUN.finditer(text):
         digits = _without_neighbours(text, list(_DIGIT.finditer(text, *run.span())))
         start, end = digits[0].start(), digits[-1].end()
         if len(digits) < 6 and _EVERYDAY.fullmatch(text, start, end) and not _ANSWERED.match(text, end):
             continue
         value = "".join(_SPOKEN.get(digit[0], digit[0]) for digit in digits)
-        yield Number(start, end, value, [place for digit in digits for place in range(*digit.span())])
+        places = [place for digit in digits for place in range(*digit.span())]
+        yield Number(start, end, text[start:end], value, places)
 
 
 def _without_neighbours(text: str, digits: list[re.Match[str]]) -> list[re.Match[str]]:

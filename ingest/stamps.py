@@ -8,7 +8,9 @@ _CLOCK = r"\d\n?\d?\s?:\s?[0-5]\s?\d(?:\s?:\s?[0-5]\s?\d)?(?:[.,]\d{1,3})?"
 _SPAN = rf"{_CLOCK}(?:\s?(?:-->|[-~])\s?{_CLOCK})?"
 _TIME = re.compile(rf"[\[(【<]\s?(?:오\s?[전후]\s?)?{_SPAN}\s?[\])】>]|(?<![\d:]){_SPAN}(?!\d)")
 _SURELY_WRITTEN = re.compile(r"\D|0\s?0?\s?:|.*:.*:", re.DOTALL)
-_SURELY_SAID = re.compile(r"[가-힣]|\s(?:에|에는|까지|부터|쯤|쯤에|경에|이요|입니다)(?![가-힣])")
+_SURELY_SAID = re.compile(
+    r"에|까지|부터|쯤|(?<!0\d:\d\d)(?:[가-힣]|\s(?:에는?|까지|부터|쯤에?|이요|입니다)\b)"
+)
 
 
 def mark_stamps(text: str) -> str:

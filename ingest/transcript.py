@@ -1,6 +1,7 @@
 """From a transcript as written to masked words, one turn a line."""
 
 import re
+from collections.abc import Callable
 
 import polars as pl
 
@@ -12,20 +13,7 @@ from records.frames import TEXTS, TURNS, conform
 
 _LONG_LINE = 100
 _LONGEST_TURN = 200  # of those with no label
-_SENTENCE_ENDS = [
-    "? ",
-    "! ",
-    "다. ",
-    "요. ",
-    "죠. ",
-    "까. ",
-    "니다 ",
-    "세요 ",
-    "어요 ",
-    "고요 ",
-    "데요 ",
-    "죠 ",
-]
+_SENTENCE_ENDS = ["?", "!", "다.", "요.", "죠.", "까.", "니다", "세요", "어요", "고요", "데요", "죠"]
 _PIECE = re.compile(rf".{{1,{_LONGEST_TURN}}}(?: |$)|.{{{_LONGEST_TURN}}}")
 _MAY_HAVE_LABELS = r"[:\[(【<]|[자rR][\s_]?\d"
 _HAS_TIME = re.compile(r":\s?[0-5]")
@@ -56,17 +44,17 @@ def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _normalised(texts: pl.Series) -> pl.Series:
     """Composed, with nothing invisible, and one space or line break for each run of white space."""
-    return (
-        texts.cast(pl.String)
-        .fill_null("")
+    texts = texts.cast(pl.String).fill_null("").clone()
+    unusual = texts.str.contains(r"[^ -~\n가-힣]").arg_true()
+    plain = (
+        texts.gather(unusual)
         .str.replace_all(r"[[\p{Cc}\p{Default_Ignorable_Code_Point}]--\s]+", "")
         .str.normalize("NFKC")
         .str.replace_all(r"[\r\v\f\x85\u2028\u2029]", "\n")
         .str.replace_all(r"[\s--[ \n]]", " ")
-        .str.replace_all(r" +\n\s*|\n\s+", "\n")
-        .str.replace_all(r"  +", " ")
-        .str.strip_chars()
     )
+    texts = texts.scatter(unusual, plain)
+    return texts.str.replace_all(r"  +", " ").str.replace_all(r" \n\s*|\n\s+", "\n").str.strip_chars()
 
 
 def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
@@ -88,30 +76,38 @@ def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
         words += [text[start:end] for start, end in zip(starts, ends, strict=True)]
     schema = pl.Schema({"row": pl.UInt32(), "text": pl.String(), "speaker": pl.String()})
     labelled = pl.DataFrame([rows, words, speakers], schema, orient="col")
-    return pl.concat([labelled, calls.filter(~marked).select("row", "text")], how="diagonal")
+    return pl.concat([labelled, calls.filter(~marked).select("row", "text")], how="diagonal").sort(
+        "row", maintain_order=True
+    )
 
 
 def _turns(stretches: pl.DataFrame) -> pl.DataFrame:
     """A label's words are one turn. Words with no label are cut at lines, then sentences, then spaces."""
     text = pl.col("text")
-    stretches = stretches.with_row_index("order").with_columns(text.str.replace_all(rf"\s?{STAMP}\s?", "\n"))
-    labelled = stretches.filter(pl.col("speaker").is_not_null()).with_columns(
-        text.str.replace_all("\n", " ", literal=True)
+    stretches = stretches.with_columns(text.str.replace_all(rf"\s?{STAMP}\s?", "\n"))
+    labelled = pl.col("speaker").is_not_null()
+    lines = stretches.with_columns(
+        pl.when(labelled).then(text.str.replace_many(["\n"], [" "])).otherwise(text)
     )
-    sentences = text.str.replace_many(_SENTENCE_ENDS, [end[:-1] + "\n" for end in _SENTENCE_ENDS])
-    unlabelled = (
-        stretches.filter(pl.col("speaker").is_null())
-        .with_columns(text.str.split("\n"))
-        .explode("text")
-        .with_columns(
-            pl.when(text.str.len_chars() > _LONG_LINE).then(sentences).otherwise(text).str.split("\n")
-        )
-        .explode("text")
+    turns = _cut(_cut(_lines(lines), _LONG_LINE, _at_sentences), _LONGEST_TURN, _at_spaces)
+    return turns.with_columns(text.str.strip_chars()).filter(text != "")
+
+
+def _lines(stretches: pl.DataFrame) -> pl.DataFrame:
+    return stretches.with_columns(pl.col("text").str.split("\n")).explode("text")
+
+
+def _cut(lines: pl.DataFrame, longest: int, break_up: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    texts = lines["text"].clone()
+    long = (lines["speaker"].is_null() & (texts.str.len_chars() > longest)).arg_true()
+    return _lines(lines.with_columns(texts.scatter(long, break_up(texts.gather(long)))))
+
+
+def _at_sentences(lines: pl.Series) -> pl.Series:
+    return lines.str.replace_many(
+        [end + " " for end in _SENTENCE_ENDS], [end + "\n" for end in _SENTENCE_ENDS]
     )
-    long = (unlabelled["text"].str.len_chars() > _LONGEST_TURN).arg_true()
-    wrapped = ["\n".join(_PIECE.findall(line)) for line in unlabelled["text"].gather(long)]
-    unlabelled = unlabelled.with_columns(unlabelled["text"].scatter(long, wrapped).str.split("\n")).explode(
-        "text"
-    )
-    turns = pl.concat([labelled, unlabelled]).with_columns(text.str.strip_chars()).filter(text != "")
-    return turns.sort("row", "order", maintain_order=True)
+
+
+def _at_spaces(lines: pl.Series) -> pl.Series:
+    return pl.Series(["\n".join(_PIECE.findall(line)) for line in lines], dtype=pl.String)

@@ -9,7 +9,7 @@ _WITHOUT_ZERO = re.compile(r"(?:10\d{8}|1[16789]\d{7,8}|(?:2|[3-6][1-5]|70|80)\d
 
 
 def normalise_phone(written: str) -> str | None:
-    """None for what is no number, such as `1.01E+09` or `발신번호 표시제한`. Foreign ones keep their country code."""
+    """None for what is no number, such as `1.01E+09`. A foreign one keeps its country code."""
     written = unicodedata.normalize("NFKC", written).strip().lstrip("'=").strip('"')
     if not _WRITTEN.fullmatch(written):
         return None

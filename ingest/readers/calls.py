@@ -15,12 +15,17 @@ from records.frames import RAW_CALLS, conform
 from records.phone import normalise_phone
 
 # A time of day, or a turn's place in its recording: neither says when the call was.
-_NO_DATE = re.compile(r"(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d{1,3})?(?: ?[AP]M)?")
+_NO_DATE = re.compile(
+    r"(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?|-|n/?a|null|nan", re.IGNORECASE
+)
+_OFFSET = r"^\d{1,7}(?:\.\d+)?$"
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+?\d+", re.IGNORECASE)
 
 
 def calls_of(path: Path, content: bytes, table: Table) -> SourceFile:
     rows = table.rows.with_columns(at=_written_time())
+    if "speaker" in table.columns:
+        rows = rows.with_columns(pl.col("at").str.replace(_OFFSET, "-"))
     rows = _parsed(rows, "at", _time, pl.Datetime("us"))
     for column in ("caller", "callee"):
         rows = _parsed(rows, column, _phone, pl.String())
@@ -36,12 +41,12 @@ def gather(path: Path, table: Table) -> tuple[pl.DataFrame, list[Refusal]]:
     else:
         rows = rows.with_columns(key="row")
     too_long = pl.col("text").str.len_chars().sum().over("key") > MAX_CALL_CHARACTERS
-    first_fault = pl.col("row").filter(pl.col("fault").is_not_null()).first().over("key")
+    first_fault = pl.format("row {} of the same call: {}", "row", "fault").drop_nulls().first().over("key")
     rows = rows.with_columns(
         fault=pl.coalesce(
             "fault",
             pl.when(too_long).then(pl.lit(TOO_LONG)),
-            pl.format("row {} of the same call was refused", first_fault),
+            first_fault,
         )
     )
     stem = pl.lit(composed(path.stem))
@@ -67,7 +72,7 @@ def _keyed_turns(rows: pl.DataFrame, has_ids: bool) -> pl.DataFrame:
 def _written_time() -> pl.Expr:
     """Joins a date column to a column of times of day."""
     clock = pl.coalesce("at", "time")
-    is_clock = clock.str.contains(r"^(?:오[전후] ?)?\d{1,2}\s?[:시]")
+    is_clock = clock.str.contains(r"^(?:오[전후] ?)?\d{1,2}\s?[:시]|^\d{6}$")
     return (
         pl.when(is_clock)
         .then(pl.concat_str("date", clock, separator=" ", ignore_nulls=True))
@@ -76,11 +81,7 @@ def _written_time() -> pl.Expr:
 
 
 def _time(written: str) -> datetime | None:
-    return (
-        None
-        if _NO_DATE.fullmatch(written) or written.lower() in ("-", "n/a", "na", "null", "nan")
-        else parse_time(written)
-    )
+    return None if _NO_DATE.fullmatch(written) else parse_time(written)
 
 
 def _phone(written: str) -> str | None:

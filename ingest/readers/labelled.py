@@ -1,5 +1,6 @@
 """A table of calls with labels, for training and evaluation."""
 
+# ruff: noqa: SIM905
 import hashlib
 from pathlib import Path
 
@@ -7,7 +8,6 @@ import polars as pl
 
 from ingest.readers.calls import gather
 from ingest.readers.files import load, refusal_of
-from ingest.readers.source import Refusal
 from ingest.readers.table import Table
 from ingest.transcript import prepare
 from records.errors import RingtraceError
@@ -31,7 +31,7 @@ def read_labelled(path: Path) -> pl.DataFrame:
 
     calls, refusals = gather(path, _with_labels(table))
     if refusals:
-        first: Refusal = next((r for r in refusals if "same call was" not in r.cause), refusals[0])
+        first = refusals[0]
         raise RingtraceError(f"{first}" + (f" ({len(refusals)} rows in all)" if len(refusals) > 1 else ""))
     groups = calls["group"] if not calls["group"].has_nulls() else calls["group"].fill_null(_by_words(calls))
     return calls.select("name", "text", "label", groups, pl.col("source").fill_null("unknown"), "scam_type")

@@ -42,8 +42,12 @@ def decode(content: bytes) -> str:
     match = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0
     ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise RingtraceError("it is not text in UTF-8, UTF-16 or CP949")
+    if match is None:
+        raise RingtraceError("it is not text in UTF-8, UTF-16 or CP949; if it is text, save it as UTF-8")
+    if "\0" in (text := str(match)):
+        raise RingtraceError(
+            "it holds NUL bytes, so it is binary or damaged; if it is text, save it as UTF-8"
+        )
     if not text or text.isspace():
         raise RingtraceError("the file is empty")
     return text

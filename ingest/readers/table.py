@@ -1,9 +1,9 @@
 """Finds the header among a table's rows, and the columns that Ringtrace knows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,11 +14,12 @@ from records.errors import RingtraceError
 
 HEADER_WITHIN = 50  # rows
 _BATCH = 2000
+_QUOTE_IT = "put text that has separators or line breaks in quotes"
 
 # Where a table has several names for one column, the first listed wins.
 COLUMNS = {
     "text": "text transcript script 녹취록 통화내용 content 내용 utterance 발화 발화내용",
-    "id": "call_id 통화id 통화번호 id 아이디",
+    "id": "call_id 통화id id 아이디",
     "at": "start_time started_at 통화일시 시작일시 시작시간 시작시각 통화시각 datetime timestamp 일시 at",
     "date": "date call_date 통화일자 통화일 일자 날짜",
     "time": "time call_time start 시각 시간",
@@ -64,12 +65,19 @@ def columns_in(cells: list[str]) -> dict[str, list[int]]:
     return found if "text" in found else {}
 
 
+def _header_likeness(cells: list[str]) -> tuple[int, bool]:
+    """A title may be the single word `녹취록`, so a fuller row below it wins."""
+    return min(len(columns_in(cells)), 2), sum(bool(cell.strip()) for cell in cells) > 1
+
+
 def table_of(path: Path, rows: Iterable[list[str]]) -> Table:
     """Rows above the header, empty rows and repeats of the header are no data."""
-    numbered = enumerate(rows, start=1)
-    header = next((cells for _, cells in islice(numbered, HEADER_WITHIN) if columns_in(cells)), None)
-    if header is None:
+    numbered: Iterator[tuple[int, list[str]]] = enumerate(rows, start=1)
+    top = list(islice(numbered, HEADER_WITHIN))
+    header_row, header = max(top, key=lambda row: _header_likeness(row[1]))
+    if not columns_in(header):
         raise RingtraceError(f"no text column; name one of them {', '.join(COLUMNS['text'].split()[:7])}")
+    numbered = chain(top[header_row:], numbered)
     places = columns_in(header)
     for first, *others in places.values():
         if others:
@@ -79,7 +87,7 @@ def table_of(path: Path, rows: Iterable[list[str]]) -> Table:
     def record(row: int, cells: list[str]) -> list[int | str | None]:
         fault = None
         if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
-            fault = f"it has {len(cells)} cells and the header has {width}; put text with separators or line breaks in quotes"
+            fault = f"the header has {width} cells and this row has {len(cells)}; {_QUOTE_IT}"
         return [row, fault, *(cells[place] if place < len(cells) else None for (place,) in places.values())]
 
     records = (

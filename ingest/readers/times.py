@@ -8,6 +8,8 @@ from dateutil import parser
 
 _KOREA = timezone(timedelta(hours=9))
 _ZONES = {"KST": _KOREA, "JST": _KOREA}
+_SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days
+_UNIX = re.compile(r"1\d{9}(?:\d{3})?")
 _WEEKDAY = re.compile(r"\([월화수목금토일](?:요일)?\)|[월화수목금토일]요일|(?<=\s)[월화수목금토일](?=\s|$)")
 _KOREAN_CLOCK = re.compile(r"(\d+)\s*시\s*(?:(\d+)\s*분)?\s*(?:(\d+)\s*초)?")
 _YEAR_FIRST = re.compile(
@@ -25,10 +27,14 @@ def parse_time(written: str) -> datetime:
     if len(written) > 60:
         raise unreadable
     text = _WEEKDAY.sub(" ", normalize("NFKC", written)).strip()
+    if _SERIAL.fullmatch(text):
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
+    if _UNIX.fullmatch(text):
+        return datetime.fromtimestamp(int(text[:10]), _KOREA).replace(tzinfo=None)
     if date := _YEAR_FIRST.match(text):
         year, month, day = filter(None, date.groups())
-        text = f"{year.rjust(4, '_').replace('__', '20')}-{month:0>2}-{day:0>2} {_clock(text[date.end() :])}"
-        if int(month) > 12:
+        text = f"{('20' + year)[-4:]}-{month:0>2}-{day:0>2} {_clock(text[date.end() :])}"
+        if int(month) > 12:  # dateutil would take it for the day
             raise unreadable
     elif date := _YEAR_LAST.match(text):
         low, high = sorted(map(int, date.groups()[:2]))

@@ -1,0 +1,77 @@
+import re
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingest.masking import mask
+
+# Invented numbers. Braces mark what must be hidden.
+CASES = [
+    "비밀번호는 {1234}입니다",
+    "비밀번호는 {일이삼사}",
+    "비밀번호는 {일이삼사}이고요",
+    "비밀번호는 {일이삼사} 이구요",
+    "비밀번호는 {1234}이구요",
+    "비번 {일이일이}요",
+    "비번 {하나} {둘} {셋} {넷}",
+    "비밀번호 {일}, {이}, {삼}, {사} 사용하세요",
+    "비밀번호 네 자리 불러 주시겠어요?\n음 잠깐만요\n{공오이칠}이요",
+    "계좌 비밀번호는 {1234}\n계좌번호는 110-123-456789",
+    "비밀번호랑 계좌번호 주세요\n{1234}하고 110123456789요",
+    "비밀번호는 {abc123!}예요",
+    "비밀번호 {1234}만 누르세요",
+    "인증 번호 {482913}\n{482913} 맞으세요?",
+    "인증번호는 {사팔이}\n{구일삼}이요",
+    "OTP {482913}",
+    "CVC는 {123}",
+    "{900101}-{1234567} 맞으세요?",
+    "계좌번호는 됐고 {900101}-{1234567}",
+    "주민등록번호 {구공공일공일} 다시 {일이삼사오육칠}",
+    "주민번호 뒷자리는 {1234567}",
+    "네 {9001011234568} 입니다",
+    "{4111}-{1111}-{1111}-{1111}",
+    "{4111} {1111} {1111} {1111}",
+    "카드 번호는 {1234} 네 {5678} 네 {9012} 네 {3456}",
+    "비밀번호 말고 계좌번호 1234 네 567890",
+    "비밀번호는 됐고 110-123-456789로 보내세요",
+    "주민번호 확인됐고 우리은행 1002123456789",
+    "주민번호 확인됐고 352-0123-4567-89",
+    "주민번호 확인됐고 1002123456789로 입금하세요",
+    "농협 9001011234568",
+    "비밀번호 문의는 1588-1234",
+    "비밀번호 문의는 1332로 전화하세요",
+    "인증번호는 010-1234-5678로 갑니다",
+    "인증번호는 공일공에 일이삼사 오육칠팔로 갑니다",
+    "비밀번호 누르고 5000원, 또 1500만 원, 또 3,000,000",
+    "비밀번호를 2026년 3월 14일, 아니 2026.03.14에 바꿨어요",
+    "비밀번호 유출 건은 2026형제12345호입니다",
+    "보안카드 1200장이 나왔어요",
+    "비밀번호는 이사 가는 사이 오일 가게에 뒀어요",
+    "비밀번호는 삼사일 이내에 나와요",
+    "비밀번호 이 일이 사실인가요",
+    "비밀번호는 www.bank24.com 에서 바꾸세요",
+    "1234 호실입니다",
+]
+
+
+def plain_and_hidden(case):
+    return re.sub("[{}]", "", case), re.sub("{(.*?)}", lambda secret: "*" * len(secret[1]), case)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_hides_secrets_and_nothing_else(case):
+    plain, hidden = plain_and_hidden(case)
+    assert mask(pl.Series([plain]))[0] == hidden
+
+
+@given(st.randoms(use_true_random=True))
+def test_white_space_changes_nothing(random):
+    plain, hidden = [], []
+    for case in CASES:
+        texts = ["".join(text.split()) for text in plain_and_hidden(case)]
+        gaps = random.choices(["", " ", "\n"], k=len(texts[0]))
+        for spaced, text in zip((plain, hidden), texts, strict=True):
+            spaced.append("".join(character + gap for character, gap in zip(text, gaps, strict=True)))
+    assert mask(pl.Series(plain)).to_list() == hidden
