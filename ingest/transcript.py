@@ -11,6 +11,7 @@ from ingest.speakers import role_of
 from ingest.stamps import STAMP, mark_stamps
 from records.frames import TEXTS, TURNS, conform
 
+_BATCH_BYTES = 4_000_000  # each step copies the text, so a large table is taken in parts
 _LONG_LINE = 100
 _LONGEST_TURN = 200  # of those with no label
 _SENTENCE_ENDS = ["?", "!", "다.", "요.", "죠.", "까.", "니다", "세요", "어요", "고요", "데요", "죠"]
@@ -23,7 +24,15 @@ _HEADING = re.compile(rf"[^{STAMP}]{{0,150}}\d{{4}}\s?[./년-]\s?\d\d?\s?[./월-
 
 def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Normalises, splits and masks DataFrame[call, text] into TEXTS, in the same order, and TURNS."""
-    calls = raw.select(pl.col("call").cast(pl.String), text=_normalised(raw["text"])).with_row_index("row")
+    raw = raw.select(pl.col("call").cast(pl.String), pl.col("text").cast(pl.String).fill_null(""))
+    batch = pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum() // _BATCH_BYTES
+    batches = raw.with_columns(batch=batch).partition_by("batch") or [raw]
+    texts, turns = zip(*map(_prepared, batches), strict=True)
+    return pl.concat(texts), pl.concat(turns)
+
+
+def _prepared(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    calls = raw.select("call", text=_normalised(raw["text"])).with_row_index("row")
     turns = _turns(_by_speaker(calls))
     joined = turns.group_by("row").agg(pl.col("text").str.join("\n"))
     texts = calls.drop("text").join(joined, on="row", how="left", maintain_order="left")
@@ -44,7 +53,6 @@ def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _normalised(texts: pl.Series) -> pl.Series:
     """Composed, with nothing invisible, and one space or line break for each run of white space."""
-    texts = texts.cast(pl.String).fill_null("").clone()
     unusual = texts.str.contains(r"[^ -~\n가-힣]").arg_true()
     plain = (
         texts.gather(unusual)
@@ -53,7 +61,7 @@ def _normalised(texts: pl.Series) -> pl.Series:
         .str.replace_all(r"[\r\v\f\x85\u2028\u2029]", "\n")
         .str.replace_all(r"[\s--[ \n]]", " ")
     )
-    texts = texts.scatter(unusual, plain)
+    texts = texts.clone().scatter(unusual, plain)
     return texts.str.replace_all(r"  +", " ").str.replace_all(r" \n\s*|\n\s+", "\n").str.strip_chars()
 
 

@@ -94,7 +94,9 @@ def test_long_unlabelled_text_is_cut():
     assert [len(words) for _, words in turns_of("가" * 450)] == [200, 200, 50]
 
 
-def test_keeps_every_row_in_order():
+@pytest.mark.parametrize("batch_bytes", [5, 1000])
+def test_keeps_every_row_in_order(monkeypatch, batch_bytes):
+    monkeypatch.setattr("ingest.transcript._BATCH_BYTES", batch_bytes)
     texts, turns = prepared("나중", "", None, "고객:", "고객: 먼저")
     assert texts.rows() == [("0", "나중"), ("1", ""), ("2", ""), ("3", ""), ("4", "먼저")]
     assert turns["call"].to_list() == ["0", "4"]
