@@ -1,1 +1,35 @@
-"""Ringtrace: investigate Korean voice phishing."""
+"""Ringtrace: investigate Korean voice phishing. These names are the public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from records.errors import RingtraceError as RingtraceError
+    from ringtrace.evaluation import evaluate_calls as evaluate_calls
+    from ringtrace.learning import train_calls as train_calls
+    from ringtrace.screening import classify as classify
+    from ringtrace.screening import classify_texts as classify_texts
+    from ringtrace.workspace import Workspace as Workspace
+    from ringtrace.workspace import demo as demo
+
+# Each is imported on first use, so that `ringtrace --help` loads none of them.
+_HOMES = {
+    "RingtraceError": "records.errors",
+    "Workspace": "ringtrace.workspace",
+    "classify": "ringtrace.screening",
+    "classify_texts": "ringtrace.screening",
+    "demo": "ringtrace.workspace",
+    "evaluate_calls": "ringtrace.evaluation",
+    "train_calls": "ringtrace.learning",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ringtrace' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

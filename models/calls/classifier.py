@@ -1,0 +1,133 @@
+"""A trained model: its folder on disk, and its answer for a batch of calls."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+import safetensors.torch
+import torch
+
+from models.calls.design import NGRAMS, VIEWS, Design
+from models.calls.graphs import CallGraphs, in_call_order
+from models.calls.mvgc import MVGC, Inputs, Output, new_encoder, new_network
+from models.calls.rule import decide
+from models.calls.views.lexical import Windows
+from models.calls.vocabulary import Vocabulary
+from records.canonical import Canonical
+from records.errors import RingtraceError
+from records.frames import FACT_ATTENTION, PASSAGES, QUALIFIER_ATTENTION, SCORES, Scoring, Subgraphs, conform
+
+SHIPPED = Path(__file__).parent / "shipped"
+FORMAT = 1
+CONFIG, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+PASSAGES_A_CALL = 3
+
+
+@dataclass(frozen=True)
+class Classifier:
+    network: MVGC
+    design: Design
+    vocabulary: Vocabulary
+    version: str
+
+    @classmethod
+    def load(cls, folder: Path | None = None) -> Self:
+        folder = folder or SHIPPED
+        try:
+            config_bytes, weights = (folder / CONFIG).read_bytes(), (folder / WEIGHTS).read_bytes()
+            config = json.loads(config_bytes)
+            if config["format"] > FORMAT:
+                raise RingtraceError(f"{folder} holds a model from a newer Ringtrace: upgrade to use it")
+            design = Design(**config["design"] | {"views": tuple(config["design"]["views"])})
+            vocabulary = Vocabulary(**config["vocabulary"])
+            network = new_network(design, vocabulary, new_encoder(_stored(design, folder)))
+            network.load_state_dict(safetensors.torch.load(weights))
+        except (OSError, ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
+            cause = str(error).splitlines()[0]
+            raise RingtraceError(f"{folder} is not a model made by `train calls`: {cause}") from error
+        # In single precision, a call's last digits would depend on its neighbours in the batch.
+        network.double().eval()
+        return cls(network, design, vocabulary, hashlib.sha256(config_bytes + weights).hexdigest()[:12])
+
+    @torch.no_grad()
+    def score(self, texts: pl.DataFrame, subgraphs: Subgraphs) -> Scoring:
+        if texts.is_empty():
+            return Scoring(*(s.to_frame() for s in (SCORES, FACT_ATTENTION, QUALIFIER_ATTENTION, PASSAGES)))
+        calls, words = texts["call"], texts["text"].to_list()
+        inputs = Inputs(CallGraphs.of(calls, subgraphs, self.vocabulary), self.network.encoder.prepare(words))
+        output = self.network(inputs)
+        scores = decide(texts["text"], output.opinions(inputs)).with_columns(calls)
+        scored = pl.col("score").is_not_null()
+        weights = dict(zip(self.design.views, output.weights.T.numpy().round(4), strict=True))
+        scores = scores.with_columns(
+            model=pl.lit(self.version),
+            **{f"weight_{view}": pl.when(scored).then(pl.Series(weights[view])) for view in VIEWS},
+        )
+        facts = in_call_order(subgraphs.facts, calls, "fact")
+        qualifiers = in_call_order(subgraphs.qualifiers, calls, "fact", "family", "value")
+        qualifier_attention = output.readings["structure"].qualifier_attention
+        shown = (
+            conform(facts.with_columns(attention=fact_attention(output, inputs)), FACT_ATTENTION),
+            conform(qualifiers.with_columns(attention=qualifier_attention.numpy()), QUALIFIER_ATTENTION),
+            self._passages(calls, words, output),
+        )
+        kept = scores.filter(scored).select("call")
+        return Scoring(
+            conform(scores, SCORES),
+            *(
+                frame.join(kept, on="call", how="semi", maintain_order="left").with_columns(
+                    pl.col("attention").round(6)
+                )
+                for frame in shown
+            ),
+        )
+
+    def _passages(self, calls: pl.Series, words: list[str], output: Output) -> pl.DataFrame:
+        canonical = Canonical.of(words)
+        windows = Windows.over(np.diff(canonical.bounds), self.network.encoder.window)
+        start, end = windows.spans(canonical)
+        attention = output.readings["lexical"].attention.numpy()
+        passages = pl.DataFrame(
+            {"call": calls.gather(windows.call), "start": start, "end": end, "attention": attention}
+        )
+        heaviest = pl.col("attention").rank("ordinal", descending=True).over("call") <= PASSAGES_A_CALL
+        return conform(passages.filter(heaviest), PASSAGES)
+
+
+def _stored(design: Design, folder: Path) -> Design:
+    """A model's folder holds its own copy of any transformer, so it needs no hub."""
+    return (
+        design
+        if design.encoder == NGRAMS
+        else replace(design, encoder=str(folder / ENCODER), fine_tune=False)
+    )
+
+
+def fact_attention(output: Output, inputs: Inputs) -> np.ndarray:
+    """The graph views' attention on each fact, in proportion to the views' weights."""
+    call = inputs.graphs.facts.call
+    weighed = [
+        reading.attention * output.weights[call, place]
+        for place, (name, reading) in enumerate(output.readings.items())
+        if name != "lexical"
+    ]
+    attention = torch.stack(weighed).sum(dim=0).cpu().numpy()
+    return attention / np.bincount(call, attention)[call]
+
+
+def save(network: MVGC, design: Design, vocabulary: Vocabulary, folder: Path) -> None:
+    """Half precision keeps the hashed tables small, and costs nothing that can be measured."""
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = {
+        name: (tensor.half() if tensor.numel() > 100_000 else tensor.float()).cpu().contiguous()
+        for name, tensor in network.state_dict().items()
+        if ".pretrained." not in name
+    }
+    network.encoder.save(folder / ENCODER)
+    safetensors.torch.save_file(weights, folder / WEIGHTS)
+    config = {"format": FORMAT, "design": asdict(design), "vocabulary": asdict(vocabulary)}
+    (folder / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")

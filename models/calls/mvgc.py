@@ -1,0 +1,121 @@
+"""MVGC: three views of a call, aligned by contrast and fused by attention (sections 4.3 and 4.4)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Self, cast
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.calls.design import NGRAMS, SCAM_TYPES, Design
+from models.calls.fusion import FUSIONS
+from models.calls.graphs import CallGraphs
+from models.calls.ragged import Indices, Ragged
+from models.calls.views.entity import EntityView
+from models.calls.views.lexical import Encoder, LexicalView
+from models.calls.views.ngrams import NgramEncoder
+from models.calls.views.reading import WIDTH, Reading
+from models.calls.views.structure import StructureView
+from models.calls.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Inputs:
+    graphs: CallGraphs
+    words: Ragged
+
+    def take(self, calls: Indices) -> Self:
+        return type(self)(self.graphs.take(calls), self.words.take(calls))
+
+
+@dataclass(frozen=True)
+class Output:
+    logit: Tensor  # [calls]
+    weights: Tensor  # [calls, views]
+    scam_type: Tensor  # [calls, scam types], logits
+    readings: dict[str, Reading]
+
+    def opinions(self, inputs: Inputs) -> pl.DataFrame:
+        """What the flag rule reads. A model with no graph view knows no facts, and so needs none."""
+        return pl.DataFrame(
+            {
+                "logit": self.logit.cpu().numpy(),
+                "scam_type": pl.Series(SCAM_TYPES).gather(self.scam_type.argmax(dim=1).cpu().numpy()),
+                "supported": inputs.graphs.supported | (list(self.readings) == ["lexical"]),
+            }
+        )
+
+
+class MVGC(nn.Module):
+    calibration: Tensor
+
+    def __init__(self, views: Mapping[str, nn.Module], fusion: str) -> None:
+        super().__init__()
+        self.views = nn.ModuleDict(views)
+        self.heads = nn.ModuleDict({name: nn.Linear(WIDTH, WIDTH) for name in views})
+        self.fusion = FUSIONS[fusion](len(views))
+        self.scam_type = nn.Linear(len(views) * WIDTH, len(SCAM_TYPES))
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))  # slope and offset of the logit
+
+    @property
+    def encoder(self) -> Encoder:
+        return cast(LexicalView, self.views["lexical"]).encoder
+
+    def forward(self, inputs: Inputs, blind: Tensor | None = None) -> Output:
+        """`blind` [calls] names the lexical head to consult. Without it, their mean speaks."""
+        graphs = inputs.graphs.batch(self.calibration.device)
+        readings: dict[str, Reading] = {
+            name: view(inputs.words if name == "lexical" else graphs) for name, view in self.views.items()
+        }
+        opinions = [
+            reading.logits.gather(1, blind[:, None]).squeeze(1)
+            if blind is not None and name == "lexical"
+            else reading.logits.mean(dim=1)
+            for name, reading in readings.items()
+        ]
+        vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
+        logit, weights = self.fusion(vectors, torch.stack(opinions, dim=1))
+        slope, offset = self.calibration
+        return Output(slope * logit + offset, weights, self.scam_type(vectors.flatten(1)), readings)
+
+    @torch.no_grad()
+    def predict(self, inputs: Inputs, blind: Tensor | None = None) -> pl.DataFrame:
+        """Every call's opinions, a few hundred at a time."""
+        self.eval()
+        calls = np.arange(len(inputs.words.counts))
+        opinions = []
+        for part in np.array_split(calls, len(calls) // 256 + 1):
+            taken = inputs.take(part)
+            opinions.append(self(taken, None if blind is None else blind[part]).opinions(taken))
+        return pl.concat(opinions)
+
+    def misalignment(self, readings: dict[str, Reading], temperature: float) -> Tensor:
+        """InfoNCE, both ways, averaged over pairs of views (equations 9 and 10).
+
+        Two views of one call are the positive pair, and the batch's other calls the negatives.
+        """
+        points = [functional.normalize(self.heads[name](r.vector)) for name, r in readings.items()]
+        similarities = torch.stack([a @ b.T for a, b in combinations(points, 2)]) / temperature
+        matched = similarities.log_softmax(dim=1) + similarities.log_softmax(dim=2)
+        return -matched.diagonal(dim1=1, dim2=2).mean() / 2
+
+
+def new_encoder(design: Design) -> Encoder:
+    if design.encoder == NGRAMS:
+        return NgramEncoder()
+    from models.calls.views.transformer import TransformerEncoder
+
+    return TransformerEncoder(design.encoder, design.fine_tune)
+
+
+def new_network(design: Design, vocabulary: Vocabulary, encoder: Encoder | None = None) -> MVGC:
+    makers = {
+        "structure": lambda: StructureView(vocabulary, design.dropout),
+        "lexical": lambda: LexicalView(encoder or new_encoder(design)),
+        "entity": lambda: EntityView(vocabulary, design.dropout),
+    }
+    return MVGC({name: makers[name]() for name in design.views}, design.fusion)

@@ -1,0 +1,1 @@
+"""The three readings of a call that MVGC fuses."""

@@ -1,0 +1,79 @@
+"""The lexical view (MVGC, section 4.3): the wording of the whole call, window by window."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch_geometric.utils import scatter, softmax
+
+from models.calls.ragged import Indices, Ragged, ranks
+from models.calls.views.reading import WIDTH, Reading
+from records.canonical import Canonical
+
+# Each head is trained blind to a different part of the data. See models/calls/examples.py.
+HEADS = 4
+MEANING = 16
+
+
+@dataclass(frozen=True)
+class Windows:
+    """Calls cut into stretches of nearly equal length, which leave nothing out."""
+
+    call: Indices
+    start: Indices  # in syllables, from the start of the call
+    end: Indices
+
+    @classmethod
+    def over(cls, lengths: Indices, syllables: int) -> Self:
+        counts = np.maximum(1, np.rint(lengths / syllables)).astype(np.int64)
+        call, rank = np.repeat(np.arange(len(lengths)), counts), ranks(counts)
+        return cls(call, rank * lengths[call] // counts[call], (rank + 1) * lengths[call] // counts[call])
+
+    def spans(self, canonical: Canonical) -> tuple[Indices, Indices]:
+        """Each window's start and end in its call's text. A call with no Hangul has one empty window."""
+        offsets, first = np.append(canonical.offsets, 0), canonical.bounds[self.call]
+        spoken = self.end > self.start
+        return offsets[first + self.start] * spoken, (offsets[first + self.end - 1] + 1) * spoken
+
+
+class Encoder(nn.Module, ABC):
+    """Turns wording into numbers."""
+
+    window: int  # syllables
+
+    @abstractmethod
+    def prepare(self, texts: Sequence[str]) -> Ragged:
+        """All the work that training cannot change, done once for each text."""
+
+    @abstractmethod
+    def forward(self, prepared: Ragged) -> tuple[Tensor, Tensor, Tensor]:
+        """For each of `Windows.over(lengths, self.window)`: evidence [W, HEADS], meaning [W, MEANING]
+        and its call [W]."""
+
+    def save(self, folder: Path) -> None:
+        """Writes whatever the encoder needs beyond the network's own weights."""
+
+
+class LexicalView(nn.Module):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.project = nn.Sequential(nn.Linear(HEADS + MEANING, WIDTH), nn.Tanh())
+
+    def forward(self, prepared: Ragged) -> Reading:
+        size = len(prepared.counts)
+        evidence, meaning, call = self.encoder(prepared)
+        attention = softmax(evidence / FOCUS, call, num_nodes=size).detach()
+        logits = scatter(attention * evidence, call, dim_size=size)
+        attention = attention.mean(dim=1)
+        meaning = scatter(attention[:, None] * meaning, call, dim_size=size)
+        # Detached, or aligning the views would teach each head about the calls that it must not know.
+        return Reading(self.project(torch.cat([logits.detach(), meaning], dim=1)), logits, attention)
+
+
+FOCUS = 8.0

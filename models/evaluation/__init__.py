@@ -1,0 +1,1 @@
+"""The experiments of the MVGC paper, and those that test it on unfamiliar calls."""
