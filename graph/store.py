@@ -33,7 +33,7 @@ class GraphStore(Protocol):
         """Store each call whole or not at all. One that is already there is replaced, scores and all."""
 
     def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
-        """What the graph views read, through Cypher. A call that is not stored has no rows."""
+        """What the graph views read, through Cypher. Raises if any of the calls is not stored."""
 
     def write_scores(self, scoring: Scoring) -> None:
         """Replace these calls' scores and attention. A call that is not stored is passed over."""

@@ -1,0 +1,3 @@
+MATCH (c:Call) WHERE c.id IN $calls
+MATCH (c)-[:STATES]->(f:Fact) WHERE f.attention IS NOT NULL
+SET f.attention = NULL

@@ -1,0 +1,1 @@
+CREATE (:Graph {id: 'ringtrace', workspace: $workspace, layout: $layout, graph: $graph})

@@ -1,0 +1,3 @@
+LOAD FROM 'Qualifier.parquet'
+MERGE (q:Qualifier {id: id})
+ON CREATE SET q.family = family, q.value = value

@@ -1,0 +1,3 @@
+LOAD FROM 'Fact.parquet'
+MATCH (f:Fact {id: id})
+SET f.attention = attention

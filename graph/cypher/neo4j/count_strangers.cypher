@@ -1,0 +1,3 @@
+MATCH (n) WHERE NOT n:Ringtrace
+WITH n LIMIT 1
+RETURN count(n)

@@ -1,0 +1,2 @@
+MATCH (g:Graph {id: 'ringtrace'})
+SET g.layout = $layout, g.graph = $graph

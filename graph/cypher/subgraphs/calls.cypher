@@ -1,0 +1,2 @@
+MATCH (c:Call) WHERE c.id IN $calls
+RETURN c.id AS `call`

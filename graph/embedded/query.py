@@ -1,0 +1,81 @@
+"""A user's query on Ladybug, answered as Neo4j would answer it."""
+
+from dataclasses import replace
+from typing import Any
+
+import ladybug
+
+from graph.guard import READ_ONLY, Query
+from graph.limits import Limits
+from graph.tokens import Token, depths, headings, spell
+from graph.values import element, scalar
+from records.errors import RingtraceError
+
+# What each of these gives in Neo4j when there are no rows. Ladybug gives null.
+OF_NOTHING = {"SUM": "0", "COLLECT": "[]"}
+
+
+def run_query(
+    connection: ladybug.Connection, query: Query, limits: Limits
+) -> tuple[list[str], list[list[Any]]]:
+    # This stops most slow queries just before the owner would have to end itself.
+    connection.set_query_timeout(int(limits.seconds * 980))
+    try:
+        connection.execute("BEGIN TRANSACTION READ ONLY")
+        # Preparing refuses a second statement, and keeps parameters out of the text.
+        prepared = ladybug.PreparedStatement(connection, _total(query.tokens), query.parameters)
+        if not prepared.is_success():
+            raise RuntimeError(prepared.get_error_message())
+        result = connection.execute(prepared, query.parameters)
+        assert isinstance(result, ladybug.QueryResult)
+        if result.get_num_tuples() > limits.rows:
+            raise limits.too_long()
+        names = headings(query.tokens)
+        if "*" in names or not names:
+            names = result.get_column_names()
+        return names, [_plain(row) for row in result.get_all()]
+    except (RuntimeError, ValueError, IndexError, TypeError, OverflowError, MemoryError) as error:
+        raise _explain(error, limits) from None
+
+
+def _total(tokens: list[Token]) -> str:
+    """The query, with each sum and collect given a value for when there are no rows."""
+    nesting, changed = depths(tokens), list(tokens)
+    for place, token in enumerate(tokens[:-1]):
+        if token.word in OF_NOTHING and tokens[place + 1].text == "(":
+            end = nesting.index(nesting[place], place + 2)
+            changed[place] = replace(token, text=f"coalesce({token.text}")
+            changed[end] = replace(tokens[end], text=f"), {OF_NOTHING[token.word]})")
+    return spell(changed)
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case list():
+            return [_plain(item) for item in value]
+        case {"_NODES": nodes, "_RELS": relationships}:
+            if len(nodes) < len(relationships):  # a relationship of variable length, without its ends
+                return _plain(relationships)
+            return {"nodes": _plain(nodes), "relationships": _plain(relationships)}
+        case {"_LABEL": name}:
+            properties = {key: item for key, item in value.items() if not key.startswith("_")}
+            return element("_type" if "_SRC" in value else "_label", name, properties)
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+    return scalar(value)
+
+
+def _explain(error: Exception, limits: Limits) -> RingtraceError:
+    cause = str(error).partition("\n")[0]
+    if cause.startswith("Interrupted"):
+        return limits.too_slow()
+    if isinstance(error, MemoryError) or cause.startswith("Buffer manager"):
+        return limits.too_large()
+    if "read-only transaction" in cause:
+        return RingtraceError(f"{READ_ONLY}: it cannot change it.")
+    if "storage type 'fwd'" in cause or "Failed to get bwd data" in cause:
+        return RingtraceError(
+            "The embedded graph follows QUALIFIED_BY from the fact only: start there and give the pattern an "
+            "arrow, or name the other relationship types."
+        )
+    return RingtraceError(f"The query cannot be run: {cause}")

@@ -1,0 +1,80 @@
+"""The embedded graph as its clients see it."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from graph import schema, subgraphs
+from graph.embedded.channel import Channel
+from graph.guard import admit
+from graph.limits import LIMITS, Limits
+from graph.rows import call_rows, score_rows
+from graph.store import GraphStore
+from graph.values import table
+from records.frames import CallBatch, Scoring, Subgraphs
+
+DTYPES: dict[str, Any] = {
+    schema.TEXT: pl.String,
+    schema.WHOLE: pl.Int64,
+    schema.REAL: pl.Float64,
+    schema.TRUTH: pl.Boolean,
+    schema.TIME: pl.Datetime("us"),
+}
+
+
+class EmbeddedStore(GraphStore):
+    limits: Limits = LIMITS
+
+    def __init__(self, folder: Path, workspace_id: str) -> None:
+        self._channel = Channel(folder.resolve(), workspace_id)
+        self._channel.ask("identify")
+
+    @property
+    def id(self) -> str:
+        return self._channel.ask("identify")
+
+    def write_calls(self, batch: CallBatch) -> None:
+        rows = call_rows(batch)
+        files = {name: _parquet(_as_declared(name, frame)) for name, frame in rows.items() if len(frame)}
+        if files:
+            self._channel.ask("write_calls", rows["Call"]["id"].to_list(), files)
+
+    def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
+        answers = self._channel.ask("read", list(calls), subgraphs.QUERIES)
+        return subgraphs.assemble(calls, [pl.DataFrame(answer) for answer in answers])
+
+    def write_scores(self, scoring: Scoring) -> None:
+        files = {
+            name: _parquet(frame.drop("call")) for name, frame in score_rows(scoring).items() if len(frame)
+        }
+        if files:
+            self._channel.ask("write_scores", scoring.scores["call"].to_list(), files)
+
+    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        return table(*self._channel.ask("query", admit(cypher, parameters), self.limits))
+
+    def clear(self) -> None:
+        self._channel.ask("clear")
+
+    def close(self) -> None:
+        self._channel.close()
+
+
+def _as_declared(name: str, frame: pl.DataFrame) -> pl.DataFrame:
+    """COPY binds columns by position, so these are exactly the table's, in its order."""
+    if name in schema.NODES:
+        keys, properties = ["id"], schema.NODES[name].properties
+    else:
+        keys, properties = ["source", "target"], schema.RELATIONSHIPS[name].properties
+    values = {key: pl.col(key) if key in frame else pl.lit(None) for key in properties}
+    return frame.select(*keys, **{key: value.cast(DTYPES[properties[key]]) for key, value in values.items()})
+
+
+def _parquet(frame: pl.DataFrame) -> bytes:
+    file = io.BytesIO()
+    # Ladybug reads the times of Polars' own writer as integers.
+    frame.write_parquet(file, compression="uncompressed", statistics=False, use_pyarrow=True)
+    return file.getvalue()

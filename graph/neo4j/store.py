@@ -1,0 +1,148 @@
+"""The graph in Neo4j. Every node that Ringtrace writes has the label Ringtrace, and it deletes no other."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import neo4j
+import polars as pl
+
+from graph import subgraphs
+from graph.cypher import statement
+from graph.guard import admit
+from graph.limits import LIMITS, Limits
+from graph.neo4j.batches import call_parameters, score_parameters
+from graph.neo4j.query import run_query
+from graph.neo4j.server import driver_settings, explained, where
+from graph.rows import call_rows, score_rows
+from graph.schema import LAYOUT, NODES
+from graph.store import GraphStore, Neo4jAddress
+from graph.values import table
+from records.errors import RingtraceError
+from records.frames import CallBatch, Scoring, Subgraphs
+
+
+class Neo4jStore(GraphStore):
+    limits: Limits = LIMITS
+
+    def __init__(self, address: Neo4jAddress, workspace_id: str) -> None:
+        self._address = address
+        self._workspace_id = workspace_id
+        try:
+            self._driver = neo4j.GraphDatabase.driver(**driver_settings(address))
+        except (neo4j.exceptions.ConfigurationError, ValueError):
+            raise RingtraceError("NEO4J_URI is not an address such as bolt://localhost:7687.") from None
+        try:
+            self._identify()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def id(self) -> str:
+        return self._identify()
+
+    def write_calls(self, batch: CallBatch) -> None:
+        for calls, parameters in call_parameters(call_rows(batch)):
+            with self._alone() as transaction:
+                transaction.run(statement("neo4j/delete_calls"), calls=calls).consume()
+                transaction.run(statement("neo4j/create_calls"), parameters).consume()
+
+    def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
+        with self._alone() as transaction:
+            answers = []
+            for name, parameters in subgraphs.QUERIES.items():
+                result = transaction.run(statement(name), {"calls": list(calls), **parameters})
+                answers.append(_frame(result.keys(), result.values()))
+        return subgraphs.assemble(calls, answers)
+
+    def write_scores(self, scoring: Scoring) -> None:
+        for parameters in score_parameters(score_rows(scoring)):
+            with self._alone() as transaction:
+                transaction.run(statement("neo4j/set_scores"), parameters).consume()
+
+    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        query = admit(cypher, parameters)
+        self._identify()
+        return table(*run_query(self._address, query, self.limits))
+
+    def clear(self) -> None:
+        with self._alone() as transaction:
+            transaction.run(statement("neo4j/mark"), layout=None, graph=None).consume()
+        self._identify()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        with explained(self._address), self._driver.session(fetch_size=-1) as session:
+            yield session
+
+    @contextmanager
+    def _alone(self) -> Iterator[neo4j.Transaction]:
+        """A transaction on this workspace's graph, with no other of Ringtrace's beside it.
+
+        Neo4j has no snapshots, so a read takes its turn too, or it could see a call half replaced.
+        """
+        while True:
+            with self._session() as session, session.begin_transaction() as transaction:
+                if self._current(self._lock(transaction)):
+                    yield transaction
+                    return
+                transaction.rollback()
+            self._identify()
+
+    def _lock(self, transaction: neo4j.Transaction) -> neo4j.Record:
+        return transaction.run(statement("neo4j/lock"), workspace=self._workspace_id).single(strict=True)
+
+    def _current(self, marker: neo4j.Record) -> str | None:
+        """The graph's id, or None if it must first be made anew."""
+        if marker["workspace"] != self._workspace_id:
+            raise RingtraceError(
+                f"{where(self._address)} holds the graph of another workspace: use another database, or "
+                "release this one with MATCH (n:Ringtrace) DETACH DELETE n."
+            )
+        return marker["graph"] if marker["layout"] == LAYOUT else None
+
+    def _identify(self) -> str:
+        with self._session() as session:
+            marker = session.run(statement("marker")).single()
+            if marker and (graph := self._current(marker)):
+                return graph
+            if not marker and session.run(statement("neo4j/count_strangers")).value()[0]:
+                raise RingtraceError(
+                    f"{where(self._address)} holds data that Ringtrace did not write: use an empty database."
+                )
+            session.execute_write(_declare)  # retried, since two that open at once may deadlock here
+            while not (graph := session.execute_write(self._renew)):
+                pass
+            return graph
+
+    def _renew(self, transaction: Any) -> str | None:
+        """One step towards an empty graph with a new id. Whoever comes next finishes an interrupted run."""
+        graph = self._current(self._lock(transaction))
+        if not graph and not transaction.run(statement("neo4j/sweep")).value()[0]:
+            graph = uuid.uuid4().hex
+            transaction.run(statement("neo4j/mark"), layout=LAYOUT, graph=graph).consume()
+        return graph
+
+
+def _declare(transaction: neo4j.ManagedTransaction) -> None:
+    for label, node in NODES.items():
+        subject = f"IF NOT EXISTS FOR (n:{label})"
+        if not node.within_call:
+            transaction.run(
+                f"CREATE CONSTRAINT ringtrace_{label}_id {subject} REQUIRE n.id IS UNIQUE"
+            ).consume()
+        for name in node.indexed:
+            transaction.run(f"CREATE INDEX ringtrace_{label}_{name} {subject} ON n.{name}").consume()
+
+
+def _frame(names: Sequence[str], rows: list[list[Any]]) -> pl.DataFrame:
+    import pyarrow  # several times quicker than Polars at reading lists of lists
+
+    return pl.DataFrame(
+        pyarrow.table({name: [row[place] for row in rows] for place, name in enumerate(names)})
+    )

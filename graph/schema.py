@@ -1,0 +1,71 @@
+"""The public shape of the graph. Both back ends make their tables, constraints and indexes from it."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+# Ladybug's names for the types. Neo4j needs none.
+TEXT, WHOLE, REAL, TRUTH, TIME = "STRING", "INT64", "DOUBLE", "BOOLEAN", "TIMESTAMP"
+
+
+@dataclass(frozen=True)
+class Node:
+    """Every node also has an `id`: text that is unique within its label."""
+
+    properties: dict[str, str]
+    indexed: tuple[str, ...] = ()
+    # Reached through its call, so Neo4j keeps no index on its id, which would slow every write.
+    within_call: bool = False
+
+
+@dataclass(frozen=True)
+class Relationship:
+    ends: tuple[tuple[str, str], ...]  # the labels that it may go from and to
+    properties: dict[str, str] = field(default_factory=dict)
+    # Ladybug finds an edge to change by scanning the edges at both its ends. At a hub that takes time in
+    # proportion to the whole graph, so such edges are stored at their source alone.
+    into_hubs: bool = False
+
+
+SCORE = {
+    "score": REAL,
+    "flagged": TRUTH,
+    "status": TEXT,
+    "reason": TEXT,
+    "scam_type": TEXT,
+    "weight_structure": REAL,
+    "weight_lexical": REAL,
+    "weight_entity": REAL,
+    "model": TEXT,
+}
+
+NODES = {
+    "Call": Node({"name": TEXT, "at": TIME, "caller": TEXT, "callee": TEXT, **SCORE}, ("name", "score")),
+    "Fact": Node(
+        {
+            "number": WHOLE,
+            "relation": TEXT,
+            "act": TEXT,
+            "turn": WHOLE,
+            "role": TEXT,
+            "quote": TEXT,
+            "span_start": WHOLE,
+            "span_end": WHOLE,
+            "attention": REAL,
+        },
+        within_call=True,
+    ),
+    "Entity": Node({"number": WHOLE, "type": TEXT, "name": TEXT}, within_call=True),
+    "Qualifier": Node({"family": TEXT, "value": TEXT}),
+    # The one node that says whose graph this is. `graph` is the store's id.
+    "Graph": Node({"workspace": TEXT, "graph": TEXT, "layout": TEXT}),
+}
+
+RELATIONSHIPS = {
+    "STATES": Relationship((("Call", "Fact"),)),
+    "SUBJECT": Relationship((("Fact", "Entity"),)),
+    "OBJECT": Relationship((("Fact", "Entity"),)),
+    "QUALIFIED_BY": Relationship((("Fact", "Qualifier"),), {"attention": REAL}, into_hubs=True),
+}
+
+# A graph that was made to any other declaration is made anew.
+LAYOUT = hashlib.sha256(repr((NODES, RELATIONSHIPS)).encode()).hexdigest()[:16]
