@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ingest.patterns import Notation, Pattern
+from ingest.patterns import Notation, Pattern, Slot
 from records.errors import RingtraceError
 from records.ontology import ONTOLOGY
 
@@ -18,7 +18,7 @@ SHIPPED = Path(__file__).with_name("cues")
 PARTIES = ("caller", "victim")
 MENTIONABLE = [name for name in ONTOLOGY.entities if name not in (*PARTIES, "requested_action")]
 QUALIFIERS = [f"{family}={value}" for family, values in ONTOLOGY.values.items() for value in values]
-SCOPES = ("next", "later", "clause", "nearby")
+SCOPES = ("next", "later", "clause")
 
 # The settings of a relation, and the words that each may list.
 _SETTINGS: dict[str, Collection[str]] = {
@@ -47,7 +47,7 @@ class Cue:
 
 @dataclass
 class Cuebook:
-    clause_end: Pattern
+    clause_end: Slot
     fingerprint: str
     cues: list[Cue] = field(default_factory=list)
     # By (relation, setting).
@@ -64,7 +64,7 @@ def read_cuebook(folder: Path | None = None) -> Cuebook:
     files = [(path, _parse(path)) for path in paths]
     notation = _notation(files)
     digest = hashlib.sha256(repr([tables for _, tables in files]).encode())
-    book = Cuebook(notation.pattern("@clause_end"), digest.hexdigest()[:16])
+    book = Cuebook(notation.slot("@clause_end"), digest.hexdigest()[:16])
     for path, tables in files:
         for section, labels in _LABELS.items():
             for label, table in tables.get(section, {}).items():
@@ -106,7 +106,7 @@ def _notation(files: list[tuple[Path, dict[str, dict[str, Any]]]]) -> Notation:
     for path, tables in reversed(files):
         for name, words in tables.get("words", {}).items():
             with _at(f"{path}: [words] {name}"):
-                notation.slot("|".join(_words(words)))
+                notation.pattern("|".join(_words(words)))
     return notation
 
 

@@ -12,8 +12,6 @@ from ingest.stretches import Ints, Partition, Stretches, firsts
 CLAUSE_REACH = 30  # the cap on a clause that has no ending in sight
 NEXT_REACH = 4  # a negation or a wish is part of the cue's own verb
 LATER_REACH = 150  # a screening question runs on for a paragraph before its negation
-NEARBY_REACH = 50
-QUALIFIER_REACH = 40
 
 MENTION = RELATIONS.index("mention")
 STATEMENT, WISH = ACTS.index("statement"), ACTS.index("wish")
@@ -68,17 +66,17 @@ class Reading:
         grammar, cues, meant = self.grammar, facts.cues, IS_MEANT[facts.act]
         has = grammar.implies[cues.kind] & meant[:, None]
         said = signalled(self.matches, grammar.qualifier)
-        i, j = said.beginning_in(*self.clauses.widen(cues, QUALIFIER_REACH))
+        low, high = self.clauses.widen(cues, CLAUSE_REACH)
+        i, j = said.beginning_in(low, high)
         has[i, said.kind[j]] |= grammar.takes[cues.kind[i], said.kind[j]]
 
         # The caller goes on speaking for the institution that they last claimed.
         speaks = (facts.subject != VICTIM) & (cues.kind != MENTION) & meant
         has[np.ix_(~speaks, IS_PRETEXT)] = False
-        claims = has[:, IS_PRETEXT].any(axis=1)
-        claim = np.maximum.accumulate(np.where(claims, np.arange(len(cues)), NONE))
-        call = self.calls.part[cues.start]
-        rows = np.flatnonzero(speaks & (claim != NONE) & (call[claim] == call))
-        has[rows] |= has[claim[rows]] & IS_PRETEXT
+        claims = said[IS_PRETEXT[said.kind]]
+        first, after = np.searchsorted(claims.start, [self.calls.start_of(cues.start), high])
+        rows = np.flatnonzero(speaks & (first < after))
+        has[rows, claims.kind[after[rows] - 1]] = True
         fact, qualifier = np.nonzero(has)
         return fact, qualifier
 
@@ -105,7 +103,6 @@ class Reading:
             "next": (cues.end - 1, np.minimum(clause_end, cues.end + NEXT_REACH + 1)),
             "later": (cues.start, np.minimum(clause_end, cues.end + LATER_REACH)),
             "clause": self.clauses.widen(cues, CLAUSE_REACH),
-            "nearby": self.calls.widen(cues, NEARBY_REACH),
         }
         act = own_act.copy()
         for scope, (low, high) in scopes.items():

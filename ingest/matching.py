@@ -50,8 +50,9 @@ class _Lexicon:
 
 
 class Matcher:
-    def __init__(self, patterns: Sequence[Pattern], clause_end: Pattern) -> None:
-        slots = list(dict.fromkeys(step.slot for pattern in (clause_end, *patterns) for step in pattern))
+    def __init__(self, patterns: Sequence[Pattern], clause_end: Slot) -> None:
+        slots = list(dict.fromkeys([clause_end, *(step.slot for pattern in patterns for step in pattern)]))
+        # Slot 0 is the end of a clause.
         number = {slot: n for n, slot in enumerate(slots)}
         self._slot_count = len(slots)
         self._lexicons = _lexicons(slots)
@@ -63,7 +64,7 @@ class Matcher:
     def find(self, text: Canonical, calls: Partition) -> tuple[Stretches, Partition]:
         """The matches, whose kind is the pattern's number, by start and longest first; and the clauses."""
         hits = self._hits(text, calls)
-        clause_ends = _unpack(hits[: np.searchsorted(hits, _key(np.int64(1), 0))]).end
+        clause_ends = _unpack(hits[_rows(hits, np.zeros(1, np.int64))[1]]).end
         clauses = Partition.at(np.union1d(clause_ends, calls.bounds))
 
         pattern, rows = _rows(hits, self._slot[self._first])

@@ -1,0 +1,121 @@
+"""What the shipped cues make of invented sentences."""
+
+import polars as pl
+import pytest
+
+from ingest.extractor import Extractor
+from ingest.grammar import ACTS
+from records.ontology import ONTOLOGY
+
+SAID = {
+    "impersonate": "부산지검 형사3부 오세린 검사입니다",
+    "cite_legal_authority": "오늘 아침에 체포 영장이 나왔습니다",
+    "describe_case": "지난달 인천에서 환전 조직 총책을 검거했습니다",
+    "accuse": "선생님 계좌가 마약 범죄에 이용됐습니다",
+    "ask_about_suspect": "표두식이라는 남자를 아십니까",
+    "ask_about_leak": "올해 여권을 잃어버리신 적 있으세요",
+    "demand_proof_of_innocence": "공범이 아니라 피해자임을 입증하셔야 합니다",
+    "probe_assets": "거래하시는 금융기관이 어디어디입니까",
+    "stage_interrogation": "이제 유선 조사를 시작합니다",
+    "isolate": "아무도 없는 방이나 조용한 데로 가세요",
+    "warn_secrecy": "직장 동료에게도 얘기하시면 안 됩니다",
+    "hand_off": "저희 부장님께 연결해 드리겠습니다",
+    "discourage_checking": "영업점에 따로 문의하시면 안 됩니다",
+    "coach": "창구에서 물어보면 가게 보증금이라고 하세요",
+    "threaten": "불응하시면 구속될 수 있습니다",
+    "create_urgency": "한 시간 안에 끝내셔야 합니다",
+    "offer_protection": "예금은 국가 안전 계좌에 보관됩니다",
+    "reassure": "저희는 비밀번호를 묻지 않습니다",
+    "demand_transfer": "불러 드리는 데로 송금하세요",
+    "demand_cash": "전부 오만 원권 현금으로 찾으세요",
+    "demand_voucher": "편의점에서 기프트 카드 다섯 장만 사 줘",
+    "ask_credentials": "문자로 간 인증 번호 불러 주세요",
+    "ask_personal_details": "주민 번호가 어떻게 되세요",
+    "ask_to_install": "보내 드린 앱부터 설치하세요",
+    "direct_to_site": "문자에 있는 링크를 눌러 보세요",
+    "request_documents": "등본을 사진으로 찍어 주세요",
+    "offer_loan": "쓰시는 건 저금리로 바꿔 드릴 수 있어요",
+    "probe_debts": "기대출은 얼마나 되세요",
+    "report_loan_review": "아쉽게도 부결이 났습니다",
+    "promise_credit_fix": "신용 점수는 저희가 올려 드립니다",
+    "allege_breach": "이건 약정 위반입니다",
+    "demand_repayment": "쓰시던 건부터 변제하셔야 합니다",
+    "demand_fee": "공탁금 팔십만 원을 걸어 두셔야 해요",
+    "promise_refund": "내신 돈은 그대로 돌려드립니다",
+    "recruit_mule": "체크카드를 사흘만 빌려주시면 됩니다",
+    "report_emergency": "엄마 나 폰이 고장 나서 이 번호로 걸었어",
+    "report_suspicious_activity": "고객님 명의로 카드가 발급돼서 배송 중입니다",
+    "state_purpose": "예약 때문에 전화드렸습니다",
+    "offer_help": "어떤 걸 도와드릴까요",
+    "request_service": "적금을 해지하고 싶어요",
+    "warn_of_fraud": "요즘 스미싱 조심하세요",
+    "voice_doubt": "그 말을 어떻게 믿어요",
+    "name_special_account": "법무사님 계좌로 받습니다",
+    "ask_whereabouts": "지금 계신 곳이 어디세요",
+    "demand_report_back": "도착하시면 저한테 전화 주세요",
+    "mention": "택배가 늦네요",
+}
+
+
+@pytest.fixture(scope="module")
+def facts():
+    extractor = Extractor()
+
+    def relations_and_acts(text):
+        found = extractor.extract(pl.DataFrame({"call": ["a"], "text": [text]})).facts
+        return found.select("relation", "act").rows()
+
+    return relations_and_acts
+
+
+def test_every_act_has_a_rank():
+    assert sorted(ACTS) == sorted(ONTOLOGY.acts)
+
+
+@pytest.mark.parametrize("relation", ONTOLOGY.relations)
+def test_each_relation_is_found(facts, relation):
+    assert relation in dict(facts(SAID[relation]))
+
+
+@pytest.mark.parametrize(
+    ("text", "act"),
+    [
+        ("그 계좌로 송금하세요", "demand"),
+        ("그 계좌로 송금하실 필요 없습니다", "denial"),
+        ("절대 송금하지 마세요", "denial"),
+        ("그 계좌로 송금하려고 하는데요", "wish"),
+        ("그 사람이 나한테 송금하라고 하더라", "hearsay"),
+        ("모르는 곳에 송금하라고 하면 사기니까 끊으세요", "warning"),
+        ("수사 기관이라면서 송금하라고 하는 전화를 받고 오신 건 아니시죠", "screening"),
+    ],
+)
+def test_one_relation_under_each_act(facts, text, act):
+    assert dict(facts(text))["demand_transfer"] == act
+
+
+def test_a_negation_at_the_end_of_a_long_question_makes_all_of_it_screening(facts):
+    found = facts(
+        "혹시 저금리로 대환해 준다거나 선생님 계좌가 범죄에 이용됐다거나 자녀분이 급한 일이 생겼다거나 "
+        "그 밖에 어떤 명목으로든 낯선 사람의 연락을 받으시고 찾으시는 건 아니시죠"
+    )
+    assert {("offer_loan", "screening"), ("accuse", "screening")} <= set(found)
+    assert {act for relation, act in found if relation != "mention"} == {"screening"}
+
+
+def test_reassurance_cancels_nothing(facts):
+    assert {"reassure", "accuse"} <= dict(facts(f"{SAID['reassure']}. {SAID['accuse']}")).keys()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "내일 위내시경 검사가 있어서 아홉 시부터 금식입니다",
+        "언제까지 검토가 끝날까",
+        "수영장 회원권을 신청했다",
+        "연료가 떨어져서 통상 이틀은 걸립니다",
+        "정상들이 악수하는 사진이 걸렸습니다",
+        "매입 건이 있으면 청구될 수 있습니다",
+    ],
+)
+def test_words_that_only_sound_like_cues_say_nothing(facts, text):
+    assert facts(text) == []
