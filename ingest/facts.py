@@ -49,14 +49,15 @@ class Reading:
         named = self.in_call(mentions.start, mentions.kind)
         first = firsts(named)
         rest = mentions[first[~np.isin(named[first], involved)]]
+        rest_cues = Stretches(np.full(len(rest), MENTION), rest.start, rest.end)
 
         def with_rest(column: Ints, value: Ints | int) -> Ints:
             return np.concatenate([column, np.broadcast_to(value, len(rest))])[order]
 
         order = np.argsort(np.concatenate([cues.start, rest.start]), kind="stable")
         return Facts(
-            Stretches.concat([cues, Stretches(np.full(len(rest), MENTION), rest.start, rest.end)])[order],
-            with_rest(act, STATEMENT),
+            Stretches.concat([cues, rest_cues])[order],
+            with_rest(act, self._acts(rest_cues, np.full(len(rest), STATEMENT))),
             with_rest(subject, CALLER),
             with_rest(object_, rest.kind),
         )
