@@ -1,0 +1,124 @@
+import polars as pl
+import pytest
+from fastapi.testclient import TestClient
+
+import ringtrace
+from casefile.folder import Casefile
+from ringtrace.replay import Replay
+from webui.app import create_app
+from webui.pipeline import Obstacle
+from webui.routers import queue
+
+HOME = "http://127.0.0.1:8000"
+
+
+def client_of(folder):
+    casefile = Casefile(folder)
+    return TestClient(create_app(casefile, Replay(casefile)), base_url=HOME)
+
+
+@pytest.fixture
+def client(demo_folder):
+    return client_of(demo_folder)
+
+
+@pytest.fixture
+def call(client):
+    return client.get("/api/calls").json()["calls"][0]
+
+
+def test_the_tabs_share_out_every_call_page_by_page(client, demo_folder, monkeypatch):
+    monkeypatch.setattr(queue, "PAGE", 4)
+    stored = (
+        ringtrace.Workspace(demo_folder)
+        .calls()
+        .sort("score", descending=True, nulls_last=True, maintain_order=True)
+    )
+    for tab, status in queue.TABS.items():
+        expected = stored.filter(pl.col("status") == status) if status else stored
+        last = client.get("/api/calls", params={"status": tab, "page": 10**30}).json()
+        pages = [
+            client.get("/api/calls", params={"status": tab, "page": n + 1}).json()
+            for n in range(last["pages"])
+        ]
+        assert [call["id"] for page in pages for call in page["calls"]] == expected["id"].to_list()
+        assert last == pages[-1] and last["counts"][tab] == expected.height
+        assert client.get("/", params={"status": tab}).status_code == 200
+
+
+def test_a_flag_comes_with_quotations_from_the_call(client, call):
+    evidence = client.get(f"/api/calls/{call['id']}").json()
+    assert call["facts"] and all(fact["quote"] in evidence["text"] for fact in call["facts"])
+    attention = [fact["attention"] for fact in evidence["facts"]]
+    assert attention == sorted(attention, reverse=True) and sum(attention) == pytest.approx(1, abs=1e-3)
+    assert client.get(f"/api/calls/{call['id']}/turns").json()["points"][-1]["score"] == call["score"]
+
+
+def test_the_chart_says_why_when_the_score_cannot_be_repeated(demo_folder, call, other_model, new_cue):
+    def obstacle():
+        return client_of(demo_folder).get(f"/api/calls/{call['id']}/turns").json()["unavailable"]
+
+    with ringtrace.Workspace(demo_folder) as workspace:
+        workspace.rescore(model=other_model)
+    assert obstacle() is None
+    new_cue()
+    assert obstacle() == Obstacle.CUES_CHANGED
+    with (other_model / "model.json").open("a") as config:
+        config.write("\n")
+    assert obstacle() == Obstacle.MODEL_CHANGED
+    (other_model / "model.json").unlink()
+    assert obstacle() == Obstacle.MODEL_GONE
+
+
+def test_odd_calls_have_pages_and_their_text_stays_text(tmp_path):
+    markup = "<img src=x onerror=alert(1)>"
+    texts = ["네", f"{markup} 서울중앙지검 {markup} 수사관입니다 지금 바로 안전계좌로 이체하세요"]
+    pl.DataFrame({"id": ["short", markup], "text": texts}).write_csv(tmp_path / "odd.csv")
+    with ringtrace.Workspace(tmp_path / "workspace") as workspace:
+        workspace.ingest([])
+        client = client_of(workspace.path)
+        assert "no calls yet" in client.get("/").text
+        workspace.ingest(tmp_path / "odd.csv")
+        short, marked = workspace.calls()["id"]
+        workspace.record_verdict(marked, "refuted", note=markup, author=markup)
+    for address in ("/?status=all", f"/calls/{marked}"):
+        page = client.get(address).text
+        assert "&lt;img src=x" in page and "<img src=x" not in page and "invented" not in page
+    for address in ("/?status=not-scored", f"/calls/{short}"):
+        page = client.get(address).text
+        assert "only a few words" in page and "does not make" in page
+    assert Obstacle.NOT_SCORED in client.get(f"/calls/{short}/turns").text
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(client):
+    assert "통화 검토 목록" in client.get("/", headers={"accept-language": "ja,ko-KR;q=0.9,en;q=0.8"}).text
+    assert "Call queue" in client.get("/").text
+    client.get("/?lang=ko")
+    assert "지어낸 것입니다" in client.get("/", headers={"accept-language": "en"}).text
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"origin": HOME}, 201),
+        ({"host": "[::1]:8000"}, 201),
+        ({"host": "localhost"}, 201),
+        ({"host": "127.0.0.1.example.invalid"}, 400),
+        ({"origin": "http://127.0.0.1:9"}, 403),
+        ({"origin": "null"}, 403),
+    ],
+)
+def test_only_the_apps_own_pages_record_verdicts(client, call, headers, status):
+    response = client.post(f"/api/calls/{call['id']}/verdicts", json={"verdict": "refuted"}, headers=headers)
+    assert response.status_code == status
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+    assert len(client.get(f"/api/calls/{call['id']}").json()["verdicts"]) == (status == 201)
+
+
+def test_mistakes_are_explained_as_a_page_or_as_json(client, call):
+    assert "nothing at this address" in client.get("/calls/absent").text
+    assert client.get("/api/calls/absent").json() == {"detail": "No call has this id."}
+    assert client.get("/?page=0").status_code == client.get("/api/calls?status=safe").status_code == 422
+    verdicts = f"/api/calls/{call['id']}/verdicts"
+    assert client.post(verdicts, json={"verdict": "guilty"}).status_code == 422
+    assert client.post(verdicts, json={"verdict": "refuted", "note": "x" * 300_000}).status_code == 413

@@ -1,0 +1,1 @@
+"""One router a topic. Each page is rendered from what its twin under /api returns."""
