@@ -1,0 +1,6 @@
+"""`python -m ringtrace`."""
+
+from ringtrace.cli import main
+
+if __name__ == "__main__":
+    main()

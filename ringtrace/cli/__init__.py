@@ -1,0 +1,53 @@
+"""The command line. Nothing heavy is imported until a command runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from records.errors import RingtraceError
+from ringtrace.cli import calls, exports, learning
+from ringtrace.cli.options import WorkspaceOption
+from ringtrace.cli.terminal import say
+
+app = typer.Typer(
+    help="Investigate Korean voice phishing: which calls are scams, and the evidence for each.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"ringtrace {version('ringtrace')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    workspace: WorkspaceOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+for command in (calls.demo, calls.ingest, calls.classify, calls.rescore, exports.query, calls.serve):
+    app.command()(command)
+app.add_typer(exports.export, name="export")
+app.add_typer(learning.train, name="train")
+app.add_typer(learning.evaluate, name="evaluate")
+
+
+def main() -> None:
+    try:
+        app(prog_name="ringtrace")
+    except (RingtraceError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,43 @@
+"""The commands that read a workspace."""
+
+from typing import Annotated
+
+import typer
+
+from ringtrace.cli.options import OutOption, WorkspaceOption, opened
+from ringtrace.cli.terminal import deliver
+
+export = typer.Typer(no_args_is_help=True)
+
+
+@export.callback()
+def _before_any_table(workspace: WorkspaceOption = None) -> None:
+    """Write one of the workspace's tables."""
+
+
+@export.command()
+def calls(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Every call, with its score and verdict."""
+    with opened(context) as source:
+        table = source.calls()
+    deliver(table, out)
+
+
+@export.command()
+def facts(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Every fact, with its qualifiers and quotation."""
+    with opened(context) as source:
+        table = source.facts()
+    deliver(table, out)
+
+
+def query(
+    context: typer.Context,
+    cypher: Annotated[str, typer.Argument(metavar="CYPHER", help="One statement, in quotes.")],
+    out: OutOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Run read-only Cypher on the workspace's graph."""
+    with opened(context) as source:
+        table = source.query(cypher)
+    deliver(table, out)

@@ -1,0 +1,61 @@
+"""The options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ringtrace.cli.terminal import progress_bars
+
+if TYPE_CHECKING:
+    from ringtrace.workspace import Workspace
+
+
+def _check_out(path: Path | None) -> Path | None:
+    if path is not None:
+        from ringtrace.output import check_destination
+
+        check_destination(path)
+    return path
+
+
+PathsArgument = Annotated[
+    list[Path],
+    # Unreadable paths are the readers' to refuse, one by one.
+    typer.Argument(metavar="PATH", help="Transcript files, or folders of them.", readable=False),
+]
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The workspace's folder. Else RINGTRACE_WORKSPACE, else ./workspace."),
+]
+ModelOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A model from `train calls`, in place of the shipped one.")
+]
+OutOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Write to a .csv, .json, .jsonl, .xlsx or .parquet file.", callback=_check_out
+    ),
+]
+HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="A loopback address.")]
+PortOption = Annotated[int, typer.Option(metavar="NUMBER", min=0, max=65535, help="0 takes any free port.")]
+
+
+def chosen_workspace(context: typer.Context) -> Path | None:
+    """The last --workspace on the line, whether it came before or after the command."""
+    level: Any = context
+    while level is not None:
+        if given := level.params.get("workspace"):
+            return Path(given)
+        level = level.parent
+    return None
+
+
+@contextmanager
+def opened(context: typer.Context) -> Iterator["Workspace"]:
+    from ringtrace.workspace import Workspace
+
+    with progress_bars() as progress, Workspace(chosen_workspace(context), progress=progress) as workspace:
+        yield workspace

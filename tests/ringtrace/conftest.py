@@ -1,0 +1,1 @@
+from tests.ringtrace.fixtures import *  # noqa: F403
