@@ -1,10 +1,11 @@
 import re
+import tomllib
 from pathlib import Path
 
 import polars as pl
 import pytest
 
-from ingest.cuebook import MENTIONABLE, QUALIFIERS, read_cuebook
+from ingest.cuebook import MENTIONABLE, QUALIFIERS, SHIPPED, read_cuebook
 from ingest.extractor import Extractor
 from records.errors import RingtraceError
 from records.ontology import ONTOLOGY
@@ -95,3 +96,12 @@ def test_the_shipped_cues_cover_the_ontology():
     assert {("entities", name) for name in MENTIONABLE} <= labels
     implied = {word for words in book.settings.values() for word in words}
     assert set(QUALIFIERS) <= implied | {f"{cue.label}={cue.key}" for cue in book.cues}
+
+
+def test_every_shipped_list_has_room_to_grow(tmp_path):
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in SHIPPED.glob("*.toml")]
+    names = [name for file in files for name in file.get("words", {})]
+    words = " ".join(f"쀍{chr(ord('가') + n)}" for n in range(100))
+    lines = ["[words]", *(f'{name} = "{words}"' for name in names)]
+    (tmp_path / "more.toml").write_text("\n".join(lines), encoding="utf-8")
+    assert len(read_cuebook(tmp_path).cues) == len(read_cuebook().cues)
