@@ -7,10 +7,11 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from graph.tokens import Token, spell, tokenise
+from graph.tokens import Token, depths, spell, tokenise
 from records.errors import RingtraceError
 
 LONGEST = 100_000
+DEEPEST = 50
 READ_ONLY = "A query may only read the graph"
 
 _OPENING = re.compile(r"(MATCH|OPTIONAL|UNWIND|WITH|RETURN|CALL [({]|\()( |$)")
@@ -25,7 +26,8 @@ _REFUSED = {
     r" LOAD (FROM|CSV|WITH HEADERS) ": f"{READ_ONLY}: it cannot load a file or an address.",
     rf" CALL (?!({_KEYWORDS}) \()\w+ (\. \w+ )*\(": f"{READ_ONLY}: it cannot call a procedure.",
     rf" (?!({_BUILT_IN}) )\w+ \. (?!\d)\w+ \(|\w \. \w+ \. \w+ \(": f"{READ_ONLY}: it cannot use a plug-in.",
-    # Neo4j checks its limits between rows, and not while it works through a list.
+    # Neo4j checks its limits between rows, so a loop inside an expression can fill its heap.
+    r" REDUCE \( | \[ \w+ IN ": "Use UNWIND and collect() in place of reduce() or a list comprehension.",
     rf"(?<! UNWIND) RANGE \( (?!{_SMALL} , {_SMALL} [,)])": (
         "range() must follow UNWIND, unless its bounds are plain numbers below 10,000."
     ),
@@ -52,8 +54,10 @@ def admit(cypher: str, parameters: Mapping[str, Any] | None) -> Query:
     tokens = tokenise(cypher)
     if tokens and tokens[-1].text == ";":
         tokens.pop()
+    if max(depths(tokens), default=0) > DEEPEST:
+        raise RingtraceError(f"The query's brackets are nested more than {DEEPEST} deep.")
     outline = " ".join(map(_outline, tokens))
-    if not _OPENING.match(outline):
+    if not _OPENING.match(" ".join(token.word for token in tokens[:2])):
         raise RingtraceError(f"{READ_ONLY}: begin it with MATCH, OPTIONAL MATCH, UNWIND, WITH or RETURN.")
     for pattern, cause in _REFUSED.items():
         if re.search(pattern, f" {outline} "):

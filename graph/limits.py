@@ -1,5 +1,6 @@
 """How much time, memory and output a user's query may take."""
 
+import os
 import time
 from dataclasses import dataclass
 
@@ -10,17 +11,21 @@ from records.errors import RingtraceError
 WATCH_SECONDS = 0.02
 
 
+class StoppedError(RingtraceError):
+    """A query ran out of time or memory."""
+
+
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 30
-    megabytes: int = 1024
-    rows: int = 500_000
+    megabytes: int = 2048
+    rows: int = 200_000
 
     def too_slow(self) -> RingtraceError:
-        return RingtraceError(f"The query was stopped at the limit of {self.seconds:g} seconds: narrow it.")
+        return StoppedError(f"The query was stopped at the limit of {self.seconds:g} seconds: narrow it.")
 
     def too_large(self) -> RingtraceError:
-        return RingtraceError("The query was stopped at the limit of memory: narrow it.")
+        return StoppedError("The query was stopped at the limit of memory: narrow it.")
 
     def too_long(self) -> RingtraceError:
         return RingtraceError(
@@ -32,15 +37,21 @@ LIMITS = Limits()
 
 
 class Meter:
-    """The time that has passed, and the memory that this process has gained, since a query began."""
+    """The time and memory that a process has taken since it made this. Another process may read it."""
 
     def __init__(self, limits: Limits) -> None:
+        self.pid = os.getpid()
         self._limits = limits
-        self._process = psutil.Process()
         self._deadline = time.monotonic() + limits.seconds
-        self._ceiling = self._process.memory_info().rss + limits.megabytes * 2**20
+        self._ceiling = self._memory() + limits.megabytes * 2**20
 
     def excess(self) -> RingtraceError | None:
-        if self._process.memory_info().rss > self._ceiling:
+        if self._memory() > self._ceiling:
             return self._limits.too_large()
         return self._limits.too_slow() if time.monotonic() > self._deadline else None
+
+    def _memory(self) -> int:
+        try:
+            return psutil.Process(self.pid).memory_info().rss
+        except psutil.Error:  # it has ended
+            return 0

@@ -1,6 +1,6 @@
-"""Lets in many readers or one writer.
+"""Lets in any number of users' queries, or one piece of Ringtrace's own work.
 
-With no write beside it, a greedy query cannot make a COPY fail, and ending one by force interrupts none.
+So a greedy query cannot make a COPY fail, and killing the owner to stop one interrupts no write.
 """
 
 import threading
@@ -15,7 +15,7 @@ class Access:
         self._readers = 0
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
+    def shared(self) -> Iterator[None]:
         with self._door, self._room:
             self._readers += 1
         try:
@@ -26,7 +26,7 @@ class Access:
                 self._room.notify_all()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def alone(self) -> Iterator[None]:
         with self._door:
             with self._room:
                 self._room.wait_for(lambda: not self._readers)

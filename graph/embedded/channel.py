@@ -10,10 +10,14 @@ from multiprocessing.connection import Client, Connection
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from graph.embedded.files import LOG, SUSPECT, read_address
+from graph.limits import WATCH_SECONDS, Meter
 from records.errors import RingtraceError
 
-ATTEMPTS = 4
+ATTEMPTS = 50
+CRASHES = 3  # of those attempts, how many the owner may die on after it has begun the work
 START_SECONDS = 60
 
 
@@ -28,13 +32,20 @@ class Channel:
 
     def ask(self, request: str, *arguments: Any) -> Any:
         """Every request is safe to repeat, so one that the owner died on is put to its successor."""
+        crashes = 0
         for _ in range(ATTEMPTS):
-            connection = self._take()
+            connection, begun = self._take(), False
             try:
                 connection.send((request, arguments))
-                answer = connection.recv()
-            except (EOFError, OSError):
+                meter, begun = connection.recv(), True
+                answer = _watch(connection, meter) if meter else connection.recv()
+            except BaseException as error:
                 connection.close()
+                if not isinstance(error, EOFError | OSError):
+                    raise
+                crashes += begun
+                if crashes == CRASHES:
+                    raise self._give_up(request) from None
                 continue
             self._idle.append(connection)
             if self._closed:
@@ -42,12 +53,7 @@ class Channel:
             if isinstance(answer, RingtraceError):
                 raise answer
             return answer
-        if request == "query":
-            raise RingtraceError("The embedded graph's engine crashed on this query: word it another way.")
-        (self._folder / SUSPECT).touch()
-        raise RingtraceError(
-            "The embedded graph keeps crashing, and will be made anew: run the command again."
-        )
+        raise RingtraceError(f"The embedded graph keeps stopping: see {self._folder / LOG}.")
 
     def close(self) -> None:
         """If this was the last client, the owner has let go of its files by the time this returns."""
@@ -56,6 +62,12 @@ class Channel:
             with connection, suppress(EOFError, OSError):
                 connection.send(None)
                 connection.recv()
+
+    def _give_up(self, request: str) -> RingtraceError:
+        if request == "query":
+            return RingtraceError("The embedded graph's engine crashed on this query: word it another way.")
+        (self._folder / SUSPECT).touch()
+        return RingtraceError("The embedded graph keeps crashing, and will be made anew: run this again.")
 
     def _pop(self) -> Connection | None:
         with suppress(IndexError):
@@ -107,3 +119,19 @@ class Channel:
         if owner.wait() == 1:
             raise RingtraceError(f"The embedded graph could not start: see {self._folder / LOG}.")
         return None
+
+
+def _watch(connection: Connection, meter: Meter) -> Any:
+    """Wait for a query's answer, and kill the owner if it passes a limit or is no longer wanted.
+
+    The owner cannot watch itself: inside an expression, Ladybug ignores its timeout and holds Python's lock.
+    """
+    try:
+        while not connection.poll(WATCH_SECONDS):
+            if excess := meter.excess():
+                raise excess
+    except (RingtraceError, KeyboardInterrupt):
+        with suppress(psutil.Error):
+            psutil.Process(meter.pid).kill()
+        raise
+    return connection.recv()

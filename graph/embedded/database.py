@@ -13,7 +13,7 @@ from graph.embedded.files import GRAPH, SUSPECT
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 
-BUFFER_BYTES = 2 * 2**30
+BUFFER_BYTES = 2**30
 SELECTION = "c.id IN $calls"
 
 Files = Mapping[str, bytes]  # Parquet, by label or relationship type

@@ -18,7 +18,7 @@ OF_NOTHING = {"SUM": "0", "COLLECT": "[]"}
 def run_query(
     connection: ladybug.Connection, query: Query, limits: Limits
 ) -> tuple[list[str], list[list[Any]]]:
-    # This stops most slow queries just before the owner would have to end itself.
+    # This stops most slow queries just before the owner would have to be killed.
     connection.set_query_timeout(int(limits.seconds * 980))
     try:
         connection.execute("BEGIN TRANSACTION READ ONLY")
@@ -33,6 +33,8 @@ def run_query(
         names = headings(query.tokens)
         if "*" in names or not names:
             names = result.get_column_names()
+        if len(set(names)) < len(names):
+            raise ValueError("two columns have the same name.")
         return names, [_plain(row) for row in result.get_all()]
     except (RuntimeError, ValueError, IndexError, TypeError, OverflowError, MemoryError) as error:
         raise _explain(error, limits) from None

@@ -1,7 +1,9 @@
-"""How the owner answers each request, and when it ends itself to keep the graph sound."""
+"""How the owner answers each request, and when it ends itself to keep the graph sound.
+
+It replies twice: as it begins work, with a Meter if the client is to watch it, and then with the answer.
+"""
 
 import os
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +14,7 @@ from graph.embedded.database import Database
 from graph.embedded.files import SUSPECT
 from graph.embedded.query import run_query
 from graph.guard import Query
-from graph.limits import WATCH_SECONDS, Limits, Meter
+from graph.limits import Limits, Meter, StoppedError
 from records.errors import RingtraceError
 
 Reply = Callable[[Any], None]
@@ -24,57 +26,46 @@ class Requests:
         self._access = Access()
 
     def answer(self, reply: Reply, request: str, arguments: tuple[Any, ...]) -> None:
-        if request == "identify":
-            reply(self._database.id)
-        elif request == "query":
-            with self._access.reading():
+        try:
+            if request == "identify":
+                reply(None)
+                answer: Any = self._database.id
+            elif request == "query":
                 answer = self._query(reply, *arguments)
-            reply(answer)
-        else:
-            with self._access.reading() if request == "read" else self._access.writing():
-                answer = self._own(request, arguments, reply)
-            reply(answer)
+            else:
+                answer = self._work(reply, getattr(self._database, request), arguments)
+        except RingtraceError as error:
+            answer = error
+        reply(answer)
 
     def close(self) -> None:
         self._database.close()
 
-    def _own(self, request: str, arguments: tuple[Any, ...], reply: Reply) -> Any:
-        try:
-            return getattr(self._database, request)(*arguments)
-        except RingtraceError as error:
-            return error
-        except Exception as error:
-            if request == "read" and "Buffer manager" in str(error):
-                os._exit(2)  # a user's query has taken the memory, and the client will ask again
-            # Ladybug's rollback can corrupt its index, and a failed read means a damaged file.
-            with suppress(OSError):
-                Path(SUSPECT).touch()
-            cause = str(error).partition("\n")[0]
-            _die(reply, RingtraceError(f"The embedded graph failed, and will be made anew: {cause}"))
-
     def _query(self, reply: Reply, query: Query, limits: Limits) -> Any:
-        """Ladybug's own timeout misses work inside an expression, so only ending the process is sure."""
-        meter, done = Meter(limits), threading.Event()
-
-        def watch() -> None:
-            while not done.wait(WATCH_SECONDS):
-                if excess := meter.excess():
-                    _die(reply, excess)
-
-        watcher = threading.Thread(target=watch)
-        watcher.start()
-        try:
-            with self._database.connect() as connection:
+        with self._access.shared(), self._database.connect() as connection:
+            reply(Meter(limits))
+            try:
                 return run_query(connection, query, limits)
-        except RingtraceError as error:
-            return error
-        finally:
-            done.set()
-            watcher.join()
+            except StoppedError as error:
+                _end_with(reply, error)  # Ladybug never gives back the memory, so the next write would fail
+
+    def _work(self, reply: Reply, action: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        with self._access.alone():
+            reply(None)
+            try:
+                return action(*arguments)
+            except RingtraceError:
+                raise
+            except Exception as error:
+                # Ladybug's rollback can corrupt its index, and a failed read means a damaged file.
+                with suppress(OSError):
+                    Path(SUSPECT).touch()
+                cause = str(error).partition("\n")[0]
+                _end_with(reply, RingtraceError(f"The embedded graph failed, and will be made anew: {cause}"))
 
 
-def _die(reply: Reply, error: RingtraceError) -> NoReturn:
+def _end_with(reply: Reply, error: RingtraceError) -> NoReturn:
     try:
         reply(error)
     finally:
-        os._exit(2)
+        os._exit(0)

@@ -1,5 +1,7 @@
 """How to reach the server, and what to say when that fails."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,9 +12,15 @@ from graph.store import Neo4jAddress
 from records.errors import RingtraceError
 
 CONNECT_SECONDS = 5
+URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?")
+
+# Or the driver prints its own account of a failure beside ours.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 def driver_settings(address: Neo4jAddress) -> dict[str, Any]:
+    if not URI.fullmatch(address.uri):  # not shown, since it may have a password in it
+        raise RingtraceError("NEO4J_URI is not an address such as bolt://localhost:7687.")
     return {
         "uri": address.uri,
         "auth": (address.username, address.password),
@@ -22,11 +30,6 @@ def driver_settings(address: Neo4jAddress) -> dict[str, Any]:
         "notifications_min_severity": "OFF",
         "telemetry_disabled": True,
     }
-
-
-def where(address: Neo4jAddress) -> str:
-    """The address, without any password that was written into it."""
-    return f"Neo4j at {address.uri.rpartition('@')[2]}"
 
 
 def first_line(error: exceptions.Neo4jError) -> str:
@@ -39,9 +42,9 @@ def explained(address: Neo4jAddress) -> Iterator[None]:
         yield
     except exceptions.AuthError:
         cause = "refused the user name or password: check NEO4J_USERNAME and NEO4J_PASSWORD."
-        raise RingtraceError(f"{where(address)} {cause}") from None
+        raise RingtraceError(f"Neo4j at {address.uri} {cause}") from None
     except exceptions.Neo4jError as error:
-        raise RingtraceError(f"{where(address)} failed: {first_line(error)}") from error
-    except (exceptions.DriverError, OSError) as error:
+        raise RingtraceError(f"Neo4j at {address.uri} failed: {first_line(error)}") from error
+    except (exceptions.DriverError, OSError, ValueError) as error:
         cause = "cannot be reached: check that it is running, and that NEO4J_URI is its Bolt address."
-        raise RingtraceError(f"{where(address)} {cause}") from error
+        raise RingtraceError(f"Neo4j at {address.uri} {cause}") from error

@@ -14,7 +14,7 @@ from graph.guard import admit
 from graph.limits import LIMITS, Limits
 from graph.neo4j.batches import call_parameters, score_parameters
 from graph.neo4j.query import run_query
-from graph.neo4j.server import driver_settings, explained, where
+from graph.neo4j.server import driver_settings, explained
 from graph.rows import call_rows, score_rows
 from graph.schema import LAYOUT, NODES
 from graph.store import GraphStore, Neo4jAddress
@@ -29,10 +29,7 @@ class Neo4jStore(GraphStore):
     def __init__(self, address: Neo4jAddress, workspace_id: str) -> None:
         self._address = address
         self._workspace_id = workspace_id
-        try:
-            self._driver = neo4j.GraphDatabase.driver(**driver_settings(address))
-        except (neo4j.exceptions.ConfigurationError, ValueError):
-            raise RingtraceError("NEO4J_URI is not an address such as bolt://localhost:7687.") from None
+        self._driver = neo4j.GraphDatabase.driver(**driver_settings(address))
         try:
             self._identify()
         except BaseException:
@@ -101,7 +98,7 @@ class Neo4jStore(GraphStore):
         """The graph's id, or None if it must first be made anew."""
         if marker["workspace"] != self._workspace_id:
             raise RingtraceError(
-                f"{where(self._address)} holds the graph of another workspace: use another database, or "
+                f"Neo4j at {self._address.uri} holds another workspace: use another database, or "
                 "release this one with MATCH (n:Ringtrace) DETACH DELETE n."
             )
         return marker["graph"] if marker["layout"] == LAYOUT else None
@@ -113,7 +110,8 @@ class Neo4jStore(GraphStore):
                 return graph
             if not marker and session.run(statement("neo4j/count_strangers")).value()[0]:
                 raise RingtraceError(
-                    f"{where(self._address)} holds data that Ringtrace did not write: use an empty database."
+                    f"Neo4j at {self._address.uri} holds data that Ringtrace did not write: "
+                    "use an empty database."
                 )
             session.execute_write(_declare)  # retried, since two that open at once may deadlock here
             while not (graph := session.execute_write(self._renew)):
