@@ -154,7 +154,7 @@ class Pipeline:
             classifier = self._classifier(model).result()
         except RingtraceError as error:
             raise RingtraceError(
-                f"{error} Calls wait for this model: `ringtrace rescore` uses another."
+                f"Calls wait for a model that does not load; `ringtrace rescore` can use another. {error}"
             ) from error
         scoring = classifier.score(texts, subgraphs)
         with self._casefile.write() as db:

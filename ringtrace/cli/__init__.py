@@ -1,5 +1,6 @@
 """The command line. Nothing heavy is imported until a command runs."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -46,6 +47,7 @@ app.add_typer(learning.evaluate, name="evaluate")
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # at the default, a second goes on searching torch's modules for garbage
     try:
         app(prog_name="ringtrace")
     except (RingtraceError, OSError) as error:
