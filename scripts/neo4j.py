@@ -49,6 +49,7 @@ JAVA_OPTIONS = [
     "-Xms1g",
     "-Xmx2g",
     "-XX:+UseParallelGC",
+    "-XX:TieredStopAtLevel=1",  # a short-lived server never repays the optimising compiler
     "-Dfile.encoding=UTF-8",
     *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
 ]

@@ -10,8 +10,6 @@ from graph.rows import Rows
 # About how many nodes a transaction writes. A call is never split between two.
 NODES_AT_ONCE = 10_000
 
-PROPERTIES = pl.struct(pl.exclude("call"))
-
 
 def call_parameters(rows: Rows) -> Iterator[tuple[list[str], dict[str, Any]]]:
     """The ids of some calls, and what create_calls.cypher takes to write them."""
@@ -19,26 +17,20 @@ def call_parameters(rows: Rows) -> Iterator[tuple[list[str], dict[str, Any]]]:
     qualifiers = rows["Qualifier"].select(target="id", place=pl.int_range(pl.len()))
 
     def places(relationship: str, targets: pl.DataFrame, name: str) -> pl.DataFrame:
-        return rows[relationship].join(targets, "target").select("source", pl.col("place").alias(name))
+        return rows[relationship].join(targets, "target").select(pl.col("place").alias(name), id="source")
 
-    facts = (
-        rows["Fact"]
-        .select("call", source="id", properties=PROPERTIES)
-        .join(places("SUBJECT", entities, "subject"), "source", maintain_order="left")
-        .join(places("OBJECT", entities, "object"), "source", maintain_order="left")
-        .join(
-            places("QUALIFIED_BY", qualifiers, "qualifiers").group_by("source").agg("qualifiers"),
-            "source",
-            "left",
-            maintain_order="left",
-        )
-        .drop("source")
-    )
+    facts = rows["Fact"]
+    for ends in (
+        places("SUBJECT", entities, "subject"),
+        places("OBJECT", entities, "object"),
+        places("QUALIFIED_BY", qualifiers, "qualifiers").group_by("id").agg("qualifiers"),
+    ):
+        facts = facts.join(ends, "id", "left", maintain_order="left")
+    nested = pl.struct(pl.exclude("call"))
     calls = (
         rows["Call"]
-        .select("call", properties=PROPERTIES)
-        .join(rows["Entity"].group_by("call").agg(entities=PROPERTIES), "call", "left")
-        .join(facts.group_by("call").agg(facts=PROPERTIES), "call", "left")
+        .join(rows["Entity"].group_by("call").agg(entities=nested), "call", "left")
+        .join(facts.group_by("call").agg(facts=nested), "call", "left")
     )
     shared = rows["Qualifier"].to_dicts()
     for part in _parts(calls, rows["Fact"]):

@@ -4,10 +4,12 @@ from datetime import datetime
 
 import numpy as np
 import polars as pl
+from polars.testing import assert_frame_equal
 
 from records import frames
 from records.frames import CallBatch, Scoring, conform
 from records.ontology import ONTOLOGY
+from records.subgraphs import subgraphs_of
 
 QUALIFIERS = pl.DataFrame(
     [(family, value) for family, values in ONTOLOGY.values.items() for value in values],
@@ -16,19 +18,19 @@ QUALIFIERS = pl.DataFrame(
 )
 
 
-def invented_calls(count, seed=0, facts_each=25):
+def invented_calls(number, seed=0, facts_each=25):
     """Calls of very unequal length, in which entity 0, the caller, is the subject of most facts."""
     random = np.random.default_rng(seed)
 
     def pick(values, size):
         return pl.Series(list(values)).gather(random.integers(len(values), size=size))
 
-    ids = pl.Series([random.bytes(8).hex() for _ in range(count)], dtype=pl.String)
-    sizes = random.geometric(1 / (facts_each + 1), count) - 1
+    ids = pl.Series([random.bytes(8).hex() for _ in range(number)], dtype=pl.String)
+    sizes = random.geometric(1 / (facts_each + 1), number) - 1
     total = int(sizes.sum())
     facts = pl.DataFrame(
         {
-            "call": ids.gather(np.repeat(np.arange(count), sizes)),
+            "call": ids.gather(np.repeat(np.arange(number), sizes)),
             "relation": pick(ONTOLOGY.relations, total),
             "act": pick(ONTOLOGY.acts, total),
             "subject": random.choice(3, total, p=[0.85, 0.1, 0.05]),
@@ -104,3 +106,14 @@ def invented_scores(batch, seed=0):
         attention(batch.qualifiers, frames.QUALIFIER_ATTENTION),
         frames.PASSAGES.to_frame(),
     )
+
+
+def assert_holds(store, batch):
+    """The store returns for these calls just what `classify` would compute without it."""
+    pulled = store.subgraphs(batch.calls["call"].to_list())
+    for name, expected in vars(subgraphs_of(batch)).items():
+        assert_frame_equal(getattr(pulled, name), expected, check_row_order=False)
+
+
+def count(store, pattern):
+    return store.query(f"MATCH {pattern} RETURN count(*)").item()
