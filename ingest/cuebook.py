@@ -112,7 +112,7 @@ def _notation(files: list[tuple[Path, dict[str, dict[str, Any]]]]) -> Notation:
 
 def _add(book: Cuebook, notation: Notation, section: str, label: str, key: str, value: Any) -> None:
     if section == "relations":
-        _expect([key], [*ONTOLOGY.acts, "unless", *_SETTINGS])
+        _expect([key], [*ONTOLOGY.acts, "unless", "unless_after", *_SETTINGS])
         if key in _SETTINGS:
             _expect(_words(value), _SETTINGS[key])
             book.settings[label, key] += _words(value)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ingest.cuebook import QUALIFIERS
 from ingest.grammar import ACTS, CALLER, NONE, RELATIONS, VICTIM, Grammar, signalled
@@ -89,14 +90,24 @@ class Reading:
         """The first cue of each relation in each clause, and the act under which it is listed."""
         matched = self.matches[(self.grammar.relation != NONE)[self.matches.kind]]
         cues = signalled(matched, self.grammar.relation)
-        vetoes = signalled(self.matches, self.grammar.veto)
-        i, j = vetoes.beginning_in(*self.clauses.widen(cues, CLAUSE_REACH))
-        rows = np.delete(np.arange(len(cues)), i[cues.kind[i] == vetoes.kind[j]])
+        rows = np.flatnonzero(~self._vetoed(cues))
 
         start = cues.start[rows]
         capped = start - (start - self.clauses.start_of(start)) % (2 * CLAUSE_REACH)
         rows = rows[firsts(capped * len(RELATIONS) + cues.kind[rows])]
         return cues[rows], self.grammar.own_act[matched.kind[rows]]
+
+    def _vetoed(self, cues: Stretches) -> NDArray[np.bool_]:
+        def keys(stretches: Stretches, position: Ints) -> Ints:
+            return stretches.kind.astype(np.int64) * (len(self.calls.part) + 1) + position
+
+        def any_between(kind_of_cue: Ints, low: Ints, high: Ints) -> NDArray[np.bool_]:
+            vetoes = signalled(self.matches, kind_of_cue)
+            ordered = np.sort(keys(vetoes, vetoes.start))
+            return np.searchsorted(ordered, keys(cues, low)) < np.searchsorted(ordered, keys(cues, high))
+
+        in_clause = any_between(self.grammar.veto, *self.clauses.widen(cues, CLAUSE_REACH))
+        return in_clause | any_between(self.grammar.lasting_veto, self.calls.start_of(cues.start), cues.start)
 
     def _acts(self, cues: Stretches, own_act: Ints) -> Ints:
         clause_end = self.clauses.end_of(cues.end - 1)

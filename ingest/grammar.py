@@ -37,6 +37,7 @@ class Grammar:
 
         self.relation = labels("relations", ACTS, RELATIONS)
         self.veto = labels("relations", ["unless"], RELATIONS)
+        self.lasting_veto = labels("relations", ["unless_after"], RELATIONS)
         self.act_in = {scope: labels("acts", [scope], ACTS) for scope in SCOPES}
         self.own_act = _places([cue.key for cue in cues], ACTS)
         self.entity = _places([(cue.label, cue.key) for cue in cues], self.entities)

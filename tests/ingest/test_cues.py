@@ -53,6 +53,11 @@ SAID = {
     "name_special_account": "법무사님 계좌로 받습니다",
     "ask_whereabouts": "지금 계신 곳이 어디세요",
     "demand_report_back": "도착하시면 저한테 전화 주세요",
+    "confirm_name": "남궁별 씨 되십니까",
+    "demand_compliance": "이제부터 제가 시키는 대로만 하세요",
+    "promise_payout": "대출금은 해 지기 전에 받아 보실 겁니다",
+    "urge_borrowing": "모자란 건 친척한테서 빌려 보세요",
+    "offer_job": "일당은 저녁마다 현찰로 드립니다",
     "mention": "택배가 늦네요",
 }
 
@@ -100,6 +105,40 @@ def test_a_negation_at_the_end_of_a_long_question_makes_all_of_it_screening(fact
     )
     assert {("offer_loan", "screening"), ("accuse", "screening")} <= set(found)
     assert {act for relation, act in found if relation != "mention"} == {"screening"}
+
+
+@pytest.mark.parametrize(
+    ("relation", "before", "text"),
+    [
+        ("request_service", "부산지검 오세린 수사관입니다", "그럼 어떻게 해야 되나요"),
+        ("state_purpose", "무엇을 도와드릴까요", "요금 때문에 전화드렸어요"),
+        ("confirm_name", "무엇을 도와드릴까요", "남궁별 님 되십니까"),
+    ],
+)
+def test_earlier_words_cancel_only_what_follows_them(facts, relation, before, text):
+    assert relation in dict(facts(f"{text}. {before}"))
+    assert relation not in dict(facts(f"{before}. {text}"))
+
+
+def test_earlier_words_cancel_nothing_in_the_next_call():
+    texts = pl.DataFrame({"call": ["a", "b"], "text": ["무엇을 도와드릴까요", SAID["state_purpose"]]})
+    found = Extractor().extract(texts).facts
+    assert found.select("call", "relation").rows() == [("a", "offer_help"), ("b", "state_purpose")]
+
+
+@pytest.mark.parametrize(
+    ("relation", "text"),
+    [
+        ("demand_transfer", "낼 금액을 문자로 보내 주세요"),
+        ("state_purpose", "만기가 궁금해서 전화드렸어요"),
+        ("ask_credentials", "영수증에 적힌 승인 번호 불러 주세요"),
+        ("probe_assets", "결제 계좌는 어느 은행 이용하고 계세요"),
+        ("voice_doubt", "다음 주가 중간고사 기간이잖아요"),
+        ("promise_refund", "결과는 며칠 기다려 보셔야 합니다"),
+    ],
+)
+def test_honest_look_alikes_give_no_such_fact(facts, relation, text):
+    assert relation not in dict(facts(text))
 
 
 def test_reassurance_cancels_nothing(facts):
