@@ -8,11 +8,11 @@ import polars as pl
 from graph.rows import Rows
 
 # About how many nodes a transaction writes. A call is never split between two.
-NODES_AT_ONCE = 10_000
+NODES_AT_ONCE = 5_000
 
 
-def call_parameters(rows: Rows) -> Iterator[tuple[list[str], dict[str, Any]]]:
-    """The ids of some calls, and what create_calls.cypher takes to write them."""
+def call_parameters(rows: Rows) -> Iterator[dict[str, Any]]:
+    """What delete_calls.cypher and create_calls.cypher take."""
     entities = rows["Entity"].select(target="id", place=pl.int_range(pl.len()).over("call"))
     qualifiers = rows["Qualifier"].select(target="id", place=pl.int_range(pl.len()))
 
@@ -34,7 +34,7 @@ def call_parameters(rows: Rows) -> Iterator[tuple[list[str], dict[str, Any]]]:
     )
     shared = rows["Qualifier"].to_dicts()
     for part in _parts(calls, rows["Fact"]):
-        yield part["call"].to_list(), {"calls": part.drop("call").to_dicts(), "qualifiers": shared}
+        yield {"ids": part["call"].to_list(), "calls": part.drop("call").to_dicts(), "qualifiers": shared}
 
 
 def score_parameters(rows: Rows) -> Iterator[dict[str, Any]]:

@@ -26,6 +26,7 @@ def driver_settings(address: Neo4jAddress) -> dict[str, Any]:
         "auth": (address.username, address.password),
         "connection_timeout": CONNECT_SECONDS,
         "connection_acquisition_timeout": CONNECT_SECONDS,
+        "max_transaction_retry_time": 10,
         "liveness_check_timeout": 0,  # so that a restarted server is picked up
         "notifications_min_severity": "OFF",
         "telemetry_disabled": True,

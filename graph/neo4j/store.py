@@ -1,8 +1,11 @@
 """The graph in Neo4j. Every node that Ringtrace writes has the label Ringtrace, and it deletes no other."""
 
+import os
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import neo4j
@@ -41,23 +44,23 @@ class Neo4jStore(GraphStore):
         return self._identify()
 
     def write_calls(self, batch: CallBatch) -> None:
-        for calls, parameters in call_parameters(call_rows(batch)):
-            with self._alone() as transaction:
-                transaction.run(statement("neo4j/delete_calls"), calls=calls).consume()
-                transaction.run(statement("neo4j/create_calls"), parameters).consume()
+        rows = call_rows(batch)
+        with self._alone(), _workers() as workers:
+            self._run(["neo4j/merge_qualifiers"], {"qualifiers": rows["Qualifier"].to_dicts()})
+            replace = partial(self._run, ["neo4j/delete_calls", "neo4j/create_calls"])
+            list(workers.map(replace, call_parameters(rows)))
 
     def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
-        with self._alone() as transaction:
-            answers = []
-            for name, parameters in subgraphs.QUERIES.items():
-                result = transaction.run(statement(name), {"calls": list(calls), **parameters})
-                answers.append(_frame(result.keys(), result.values()))
+        def pull(name: str) -> pl.DataFrame:
+            return _frame(self._run([name], {"calls": list(calls), **subgraphs.QUERIES[name]}))
+
+        with self._alone(), _workers() as workers:
+            answers = list(workers.map(pull, subgraphs.QUERIES))
         return subgraphs.assemble(calls, answers)
 
     def write_scores(self, scoring: Scoring) -> None:
-        for parameters in score_parameters(score_rows(scoring)):
-            with self._alone() as transaction:
-                transaction.run(statement("neo4j/set_scores"), parameters).consume()
+        with self._alone(), _workers() as workers:
+            list(workers.map(partial(self._run, ["neo4j/set_scores"]), score_parameters(score_rows(scoring))))
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         query = admit(cypher, parameters)
@@ -77,9 +80,18 @@ class Neo4jStore(GraphStore):
         with explained(self._address), self._driver.session(fetch_size=-1) as session:
             yield session
 
+    def _run(self, names: list[str], parameters: dict[str, Any]) -> list[neo4j.Record]:
+        """Run statements in one transaction, again if it deadlocks, and give the last one's answer."""
+
+        def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
+            return [list(transaction.run(statement(name), parameters)) for name in names][-1]
+
+        with self._session() as session:
+            return session.execute_write(work)
+
     @contextmanager
     def _alone(self) -> Iterator[neo4j.Transaction]:
-        """A transaction on this workspace's graph, with no other of Ringtrace's beside it.
+        """Lock this workspace's graph against Ringtrace's other threads and processes.
 
         Neo4j has no snapshots, so a read takes its turn too, or it could see a call half replaced.
         """
@@ -138,9 +150,12 @@ def _declare(transaction: neo4j.ManagedTransaction) -> None:
             transaction.run(f"CREATE INDEX ringtrace_{label}_{name} {subject} ON n.{name}").consume()
 
 
-def _frame(names: Sequence[str], rows: list[list[Any]]) -> pl.DataFrame:
-    import pyarrow  # several times quicker than Polars at reading lists of lists
+def _workers() -> ThreadPoolExecutor:
+    """Neo4j gives a transaction one core."""
+    return ThreadPoolExecutor(min(4, os.cpu_count() or 1))
 
-    return pl.DataFrame(
-        pyarrow.table({name: [row[place] for row in rows] for place, name in enumerate(names)})
-    )
+
+def _frame(records: list[neo4j.Record]) -> pl.DataFrame:
+    import pyarrow  # quicker than Polars at reading lists of lists
+
+    return pl.DataFrame(pyarrow.Table.from_pylist([dict(record) for record in records]))

@@ -48,8 +48,8 @@ def test_cypher_returns_the_subgraphs_of_whatever_was_last_written(store, batch)
 
 def test_calls_from_several_large_batches_can_be_pulled_in_any_mixture(store):
     first, second = invented_calls(500, seed=1), invented_calls(50, seed=2)
-    store.write_calls(first)
-    store.write_calls(second)
+    for batch in (first, second, first):
+        store.write_calls(batch)
     both = frames.CallBatch(
         **{name: pl.concat([part, getattr(second, name)]) for name, part in vars(first).items()}
     )

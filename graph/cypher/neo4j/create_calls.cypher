@@ -1,7 +1,7 @@
 // A fact names its entities and qualifiers by their places in these lists, so no index is consulted.
 // Properties are spelt out because SET from a map takes a third longer.
 UNWIND $qualifiers AS qualifier
-MERGE (q:Qualifier:Ringtrace {id: qualifier.id}) ON CREATE SET q = qualifier
+MATCH (q:Qualifier {id: qualifier.id})
 WITH collect(q) AS qualifiers
 UNWIND $calls AS row
 CREATE (c:Call:Ringtrace {id: row.id, name: row.name, at: row.at, caller: row.caller, callee: row.callee})

@@ -1,3 +1,3 @@
-MATCH (c:Call:Ringtrace) WHERE c.id IN $calls
+MATCH (c:Call:Ringtrace) WHERE c.id IN $ids
 OPTIONAL MATCH (c)-[:STATES]->(f:Fact:Ringtrace)-[:SUBJECT|OBJECT]->(e:Entity:Ringtrace)
 DETACH DELETE c, f, e

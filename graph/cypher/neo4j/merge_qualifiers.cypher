@@ -1,0 +1,2 @@
+UNWIND $qualifiers AS qualifier
+MERGE (q:Qualifier:Ringtrace {id: qualifier.id}) ON CREATE SET q = qualifier
