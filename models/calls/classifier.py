@@ -13,7 +13,7 @@ import torch
 
 from models.calls.design import NGRAMS, VIEWS, Design
 from models.calls.graphs import CallGraphs, in_call_order
-from models.calls.mvgc import MVGC, Inputs, Output, new_encoder, new_network
+from models.calls.mvgc import MVGC, Inputs, Output, new_network
 from models.calls.rule import decide
 from models.calls.views.lexical import Windows
 from models.calls.vocabulary import Vocabulary
@@ -44,7 +44,7 @@ class Classifier:
                 raise RingtraceError(f"{folder} holds a model from a newer Ringtrace: upgrade to use it")
             design = Design(**config["design"] | {"views": tuple(config["design"]["views"])})
             vocabulary = Vocabulary(**config["vocabulary"])
-            network = new_network(design, vocabulary, new_encoder(_stored(design, folder)))
+            network = new_network(_stored(design, folder), vocabulary)
             network.load_state_dict(safetensors.torch.load(weights))
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
             cause = str(error).splitlines()[0]
@@ -60,7 +60,7 @@ class Classifier:
         calls, words = texts["call"], texts["text"].to_list()
         inputs = Inputs(CallGraphs.of(calls, subgraphs, self.vocabulary), self.network.encoder.prepare(words))
         output = self.network(inputs)
-        scores = decide(texts["text"], output.opinions(inputs)).with_columns(calls)
+        scores = decide(texts["text"], output.frame()).with_columns(calls)
         scored = pl.col("score").is_not_null()
         weights = dict(zip(self.design.views, output.weights.T.numpy().round(4), strict=True))
         scores = scores.with_columns(
@@ -128,6 +128,6 @@ def save(network: MVGC, design: Design, vocabulary: Vocabulary, folder: Path) ->
         if ".pretrained." not in name
     }
     network.encoder.save(folder / ENCODER)
-    safetensors.torch.save_file(weights, folder / WEIGHTS)
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save(weights))
     config = {"format": FORMAT, "design": asdict(design), "vocabulary": asdict(vocabulary)}
     (folder / CONFIG).write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")

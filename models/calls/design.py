@@ -16,7 +16,6 @@ class Design:
     encoder: str = NGRAMS  # or a transformers model's name or folder
     fine_tune: bool = False
     radius: int = RADIUS
-    dropout: float = 0.1
 
 
 @dataclass(frozen=True)

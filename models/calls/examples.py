@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from models.calls.design import Recipe
 from models.calls.graphs import CallGraphs
 from models.calls.mvgc import Inputs
 from models.calls.noise import crop, mishear
@@ -52,9 +53,12 @@ def with_invented(calls: pl.DataFrame) -> pl.DataFrame:
 
 
 def shares(calls: pl.DataFrame) -> NDArray[np.float64]:
-    """How often to draw each call: both labels alike, and a source by the root of its size."""
+    """How often to draw each call: both labels alike, and a source by the root of its size.
+
+    The invented honest calls count double: they are few, and the only ones of most kinds.
+    """
     size = pl.len().over("label", pl.when("invented").then(pl.lit("invented")).otherwise("source"))
-    weight = size.pow(-0.5)
+    weight = size.pow(-0.5) * pl.when(pl.col("invented"), pl.col("label") == 0).then(2).otherwise(1)
     weights = calls.with_columns(weight=weight).select(
         pl.col("weight") / pl.col("weight").sum().over("label")
     )
@@ -123,8 +127,9 @@ class Examples:
         ]
         return cls(calls, np.concatenate([np.arange(len(calls)), origin]), read(texts + cropped))
 
-    def draw(self, calls: Indices, count: int, rng: np.random.Generator) -> Indices:
-        """Examples of these calls alone."""
+    def batches(self, calls: Indices, recipe: Recipe) -> Indices:
+        """[steps, batch]: examples of these calls alone."""
         share = np.zeros(len(self.calls))
         share[calls] = shares(self.calls[calls])
-        return rng.choice(len(self.origin), count, p=(share / np.bincount(self.origin))[self.origin])
+        chance = (share / np.bincount(self.origin))[self.origin]
+        return np.random.default_rng(recipe.seed).choice(len(chance), (recipe.steps, recipe.batch), p=chance)

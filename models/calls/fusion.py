@@ -1,29 +1,38 @@
-"""Ways to join the views into one logit, each with a weight for every view."""
+"""Ways to join the views into one logit. Each takes vectors [calls, views, WIDTH] and opinions
+[calls, views], and returns the logit [calls] and the views' weights [calls, views]."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.calls.views.reading import WIDTH
 
+# Wording against facts, about evenly. The graph views meet their training calls' own kinds, and cues
+# written on them, so a free fit trusts them more than unfamiliar calls bear out. Hence a prior, and a leash.
+PRIOR_WEIGHTS = {"structure": 0.33, "lexical": 0.55, "entity": 0.12}
+LEASH = 0.03
+
 
 class Concatenation(nn.Module):
-    """A linear classifier over the views' vectors side by side, which gives no view a weight of its own."""
+    """A linear classifier over the vectors side by side, which gives no view a weight of its own."""
 
-    def __init__(self, views: int) -> None:
+    def __init__(self, views: Sequence[str]) -> None:
         super().__init__()
-        self.classify = nn.Linear(views * WIDTH, 1)
+        self.classify = nn.Linear(len(views) * WIDTH, 1)
 
     def forward(self, vectors: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor]:
         return self.classify(vectors.flatten(1)).squeeze(-1), torch.full_like(opinions, 1 / opinions.shape[1])
 
 
 class StaticFusion(nn.Module):
-    """The paper's (equations 11 and 12): attention over the views' vectors, then a linear classifier.
+    """The paper's (equations 11 and 12): attention over the vectors, then a linear classifier.
 
     It learns which view to trust from calls that the views have learned too, and there wording never fails.
     """
 
-    def __init__(self, views: int) -> None:
+    def __init__(self, views: Sequence[str]) -> None:
         super().__init__()
         self.weigh = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.Tanh(), nn.Linear(WIDTH, 1, bias=False))
         self.classify = nn.Linear(WIDTH, 1)
@@ -34,23 +43,43 @@ class StaticFusion(nn.Module):
 
 
 class AdaptiveFusion(nn.Module):
-    """Attention over the views' own opinions, set call by call from how they agree.
+    """Attention over the views' own opinions, set for each call by how sure each view is, and which way.
 
-    In training, the lexical opinion comes from a head that never learned this call or its kind, so the
-    weights are those that each view deserves on a new customer's calls.
+        α = softmax(log prior + G [relu(t), relu(-t)]),  t = tanh(opinions / 4)
+        logit = slope · Σ_v α_v opinion_v + offset
+
+    It is fitted after the views, to opinions that the lexical heads give of calls they never learned. So
+    the weights, and the slope and offset that calibrate the score, are those that new calls deserve.
     """
 
-    def __init__(self, views: int) -> None:
-        super().__init__()
-        self.weigh = nn.Sequential(nn.Linear(views, 16), nn.Tanh(), nn.Linear(16, views))
-        self.scale = nn.Parameter(torch.zeros(views))
-        self.shift = nn.Parameter(torch.zeros(views))
+    prior: Tensor
 
-    def forward(self, vectors: Tensor, opinions: Tensor) -> tuple[Tensor, Tensor]:
-        """vectors [calls, views, WIDTH] and opinions [calls, views], to logit [calls], weights."""
-        opinions = opinions.detach()
-        weights = self.weigh(torch.tanh(opinions / 4)).softmax(dim=1)
-        return (weights * (opinions * self.scale.exp() + self.shift)).sum(dim=1), weights
+    def __init__(self, views: Sequence[str]) -> None:
+        super().__init__()
+        self.register_buffer("prior", torch.tensor([PRIOR_WEIGHTS[view] for view in views]).log())
+        self.gate = nn.Parameter(torch.zeros(2 * len(views), len(views)))
+        self.slope = nn.Parameter(torch.tensor(1.0))
+        self.offset = nn.Parameter(torch.tensor(0.0))
+
+    def forward(self, vectors: Tensor | None, opinions: Tensor) -> tuple[Tensor, Tensor]:
+        sureness = torch.tanh(opinions / 4)
+        weights = (self.prior + torch.cat([sureness, -sureness], dim=1).relu() @ self.gate).softmax(dim=1)
+        return self.slope * (weights * opinions).sum(dim=1) + self.offset, weights
+
+    def fit(self, opinions: Tensor, label: Tensor, share: Tensor) -> None:
+        """`share` weighs the rows, and sums to 1."""
+        optimiser = torch.optim.LBFGS(self.parameters(), max_iter=60, line_search_fn="strong_wolfe")
+
+        def loss() -> Tensor:
+            optimiser.zero_grad()
+            error = binary_cross_entropy_with_logits(self(None, opinions)[0], label, share, reduction="sum")
+            # Worth one row, so that a few calls that happen to separate cannot make the score certain.
+            modesty = (self.slope - 1).square() / len(label)
+            total = error + modesty + LEASH * self.gate.square().sum()
+            total.backward()
+            return total
+
+        optimiser.step(loss)
 
 
 FUSIONS = {"concatenation": Concatenation, "static": StaticFusion, "adaptive": AdaptiveFusion}

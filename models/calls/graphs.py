@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 import polars as pl
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from models.calls.ragged import Indices, Ragged
@@ -44,7 +43,7 @@ class CallGraphs:
     """Entities and facts are numbered within their call, so any calls can be taken as a batch."""
 
     entities: Ragged  # type
-    facts: Ragged  # relation, act, subject, object, whether it says more than a mention
+    facts: Ragged  # relation, act, subject, object
     qualifiers: Ragged  # fact, qualifier
     neighbourhoods: Ragged  # anchor, fact, hop
 
@@ -58,18 +57,12 @@ class CallGraphs:
         qualifier = number(pl.concat_str("family", "value", separator="="), vocabulary.qualifiers)
         relation = number(pl.col("relation"), vocabulary.relations)
         act = number(pl.col("act"), vocabulary.acts)
-        says_more = (pl.col("relation") != "mention").alias("says_more")
         return cls(
             ragged(subgraphs.entities, ["entity"], number(pl.col("type"), vocabulary.entities)),
-            ragged(subgraphs.facts, ["fact"], relation, act, "subject", "object", says_more),
+            ragged(subgraphs.facts, ["fact"], relation, act, "subject", "object"),
             ragged(subgraphs.qualifiers, ["fact", "family", "value"], "fact", qualifier),
             ragged(subgraphs.neighbourhoods, ["anchor", "fact"], "anchor", "fact", "hop"),
         )
-
-    @property
-    def supported(self) -> NDArray[np.bool_]:
-        """Whether each call has a fact that could be shown as the ground for a flag."""
-        return np.bincount(self.facts.call, self.facts.rows[:, 4], len(self.facts.counts)) > 0
 
     def take(self, calls: Indices) -> Self:
         return type(self)(*(getattr(self, part.name).take(calls) for part in fields(self)))

@@ -1,6 +1,6 @@
 """MVGC: three views of a call, aligned by contrast and fused by attention (sections 4.3 and 4.4)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Self, cast
@@ -22,6 +22,8 @@ from models.calls.views.reading import WIDTH, Reading
 from models.calls.views.structure import StructureView
 from models.calls.vocabulary import Vocabulary
 
+CALLS_AT_ONCE = 256
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -35,63 +37,57 @@ class Inputs:
 @dataclass(frozen=True)
 class Output:
     logit: Tensor  # [calls]
+    opinions: Tensor  # [calls, views]
     weights: Tensor  # [calls, views]
     scam_type: Tensor  # [calls, scam types], logits
+    has_facts: np.ndarray  # [calls]
     readings: dict[str, Reading]
 
-    def opinions(self, inputs: Inputs) -> pl.DataFrame:
+    def frame(self) -> pl.DataFrame:
         """What the flag rule reads. A model with no graph view knows no facts, and so needs none."""
         return pl.DataFrame(
             {
                 "logit": self.logit.cpu().numpy(),
                 "scam_type": pl.Series(SCAM_TYPES).gather(self.scam_type.argmax(dim=1).cpu().numpy()),
-                "supported": inputs.graphs.supported | (list(self.readings) == ["lexical"]),
+                "supported": self.has_facts | (list(self.readings) == ["lexical"]),
             }
         )
 
 
 class MVGC(nn.Module):
-    calibration: Tensor
-
     def __init__(self, views: Mapping[str, nn.Module], fusion: str) -> None:
         super().__init__()
         self.views = nn.ModuleDict(views)
         self.heads = nn.ModuleDict({name: nn.Linear(WIDTH, WIDTH) for name in views})
-        self.fusion = FUSIONS[fusion](len(views))
+        self.fusion = FUSIONS[fusion](list(views))
         self.scam_type = nn.Linear(len(views) * WIDTH, len(SCAM_TYPES))
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))  # slope and offset of the logit
 
     @property
     def encoder(self) -> Encoder:
         return cast(LexicalView, self.views["lexical"]).encoder
 
-    def forward(self, inputs: Inputs, blind: Tensor | None = None) -> Output:
-        """`blind` [calls] names the lexical head to consult. Without it, their mean speaks."""
-        graphs = inputs.graphs.batch(self.calibration.device)
+    @property
+    def device(self) -> torch.device:
+        return self.scam_type.weight.device
+
+    def forward(self, inputs: Inputs) -> Output:
+        graphs = inputs.graphs.batch(self.device)
         readings: dict[str, Reading] = {
             name: view(inputs.words if name == "lexical" else graphs) for name, view in self.views.items()
         }
-        opinions = [
-            reading.logits.gather(1, blind[:, None]).squeeze(1)
-            if blind is not None and name == "lexical"
-            else reading.logits.mean(dim=1)
-            for name, reading in readings.items()
-        ]
+        opinions = torch.stack([reading.logits.mean(dim=1) for reading in readings.values()], dim=1)
         vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
-        logit, weights = self.fusion(vectors, torch.stack(opinions, dim=1))
-        slope, offset = self.calibration
-        return Output(slope * logit + offset, weights, self.scam_type(vectors.flatten(1)), readings)
+        logit, weights = self.fusion(vectors, opinions)
+        scam_type = self.scam_type(vectors.flatten(1))
+        return Output(logit, opinions, weights, scam_type, inputs.graphs.facts.counts > 0, readings)
 
     @torch.no_grad()
-    def predict(self, inputs: Inputs, blind: Tensor | None = None) -> pl.DataFrame:
-        """Every call's opinions, a few hundred at a time."""
+    def outputs(self, inputs: Inputs) -> Iterator[Output]:
+        """For any number of calls, in bounded memory."""
         self.eval()
         calls = np.arange(len(inputs.words.counts))
-        opinions = []
-        for part in np.array_split(calls, len(calls) // 256 + 1):
-            taken = inputs.take(part)
-            opinions.append(self(taken, None if blind is None else blind[part]).opinions(taken))
-        return pl.concat(opinions)
+        for part in np.array_split(calls, len(calls) // CALLS_AT_ONCE + 1):
+            yield self(inputs.take(part))
 
     def misalignment(self, readings: dict[str, Reading], temperature: float) -> Tensor:
         """InfoNCE, both ways, averaged over pairs of views (equations 9 and 10).
@@ -112,10 +108,10 @@ def new_encoder(design: Design) -> Encoder:
     return TransformerEncoder(design.encoder, design.fine_tune)
 
 
-def new_network(design: Design, vocabulary: Vocabulary, encoder: Encoder | None = None) -> MVGC:
+def new_network(design: Design, vocabulary: Vocabulary) -> MVGC:
     makers = {
-        "structure": lambda: StructureView(vocabulary, design.dropout),
-        "lexical": lambda: LexicalView(encoder or new_encoder(design)),
-        "entity": lambda: EntityView(vocabulary, design.dropout),
+        "structure": lambda: StructureView(vocabulary),
+        "lexical": lambda: LexicalView(new_encoder(design)),
+        "entity": lambda: EntityView(vocabulary),
     }
     return MVGC({name: makers[name]() for name in design.views}, design.fusion)

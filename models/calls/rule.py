@@ -9,9 +9,9 @@ FLAG_FROM = 0.5
 UNCERTAIN_FROM = 0.2
 
 
-def decide(texts: pl.Series, opinions: pl.DataFrame) -> pl.DataFrame:
+def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
     """From `logit`, `scam_type` and `supported` (the call has a fact to show), to each call's answer."""
-    calls = opinions.with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
+    calls = outputs.with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
     probability = 1 / (1 + (-pl.col("logit").cast(pl.Float64)).exp())
     score = pl.when(pl.col("reason").is_null()).then(probability.round(6))
     high, raised = score >= FLAG_FROM, score >= UNCERTAIN_FROM

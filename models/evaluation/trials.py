@@ -117,7 +117,7 @@ class Bench:
         fit(network, examples, train, recipe)
 
         def answer(inputs: Inputs, texts: pl.Series = test["text"]) -> pl.DataFrame:
-            return decide(texts, network.predict(inputs))
+            return decide(texts, pl.concat(output.frame() for output in network.outputs(inputs)))
 
         whole = examples.inputs.take(test["index"].to_numpy().astype(np.int64))
         yield WHOLE, answer(whole)

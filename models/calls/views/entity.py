@@ -8,7 +8,7 @@ from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
 from models.calls.graphs import GraphBatch
-from models.calls.views.reading import WIDTH, EvidencePool, Reading, embedding
+from models.calls.views.reading import DROPOUT, WIDTH, EvidencePool, Reading, embedding
 from models.calls.vocabulary import Vocabulary
 
 
@@ -34,7 +34,7 @@ class AnchorConv(MessagePassing):
 
 
 class EntityView(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, dropout: float) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         types = len(vocabulary.entities) + 1
         self.anchors = embedding(vocabulary.entities)
@@ -44,7 +44,7 @@ class EntityView(nn.Module):
         self.acts = embedding(vocabulary.acts)
         self.qualifiers = embedding(vocabulary.qualifiers)
         self.conv = AnchorConv(types)
-        self.read = nn.Sequential(nn.Dropout(dropout), nn.Linear(WIDTH, WIDTH), nn.Tanh())
+        self.read = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(WIDTH, WIDTH), nn.Tanh())
         self.pool = EvidencePool(types)
 
     def forward(self, graphs: GraphBatch) -> Reading:

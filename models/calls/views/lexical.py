@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.utils import scatter, softmax
+from torch_geometric.utils import scatter
 
 from models.calls.ragged import Indices, Ragged, ranks
 from models.calls.views.reading import WIDTH, Reading
@@ -68,12 +68,10 @@ class LexicalView(nn.Module):
     def forward(self, prepared: Ragged) -> Reading:
         size = len(prepared.counts)
         evidence, meaning, call = self.encoder(prepared)
-        attention = softmax(evidence / FOCUS, call, num_nodes=size).detach()
-        logits = scatter(attention * evidence, call, dim_size=size)
-        attention = attention.mean(dim=1)
-        meaning = scatter(attention[:, None] * meaning, call, dim_size=size)
+        # A mean, because the most suspicious window of a long, unfamiliar call is always suspicious.
+        logits = scatter(evidence, call, dim_size=size, reduce="mean")
+        meaning = scatter(meaning, call, dim_size=size, reduce="mean")
+        suspicion = nn.functional.softplus(evidence.detach().mean(dim=1))
+        share = suspicion / scatter(suspicion, call, dim_size=size)[call]
         # Detached, or aligning the views would teach each head about the calls that it must not know.
-        return Reading(self.project(torch.cat([logits.detach(), meaning], dim=1)), logits, attention)
-
-
-FOCUS = 8.0
+        return Reading(self.project(torch.cat([logits.detach(), meaning], dim=1)), logits, share)

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
 WIDTH = 32
+DROPOUT = 0.1
 NONE = torch.empty(0)
 
 
@@ -29,7 +30,7 @@ class EvidencePool(nn.Module):
     """Attention pooling in which a node can only add suspicion.
 
         e_i = softplus(w · x_i)
-        logit = prior + Σ_kind sqrt(Σ_{i of that kind} e_i²)
+        logit = prior + gain · log(1 + Σ_kind sqrt(Σ_{i of that kind} e_i²))
 
     A call with nothing suspicious in it stays at the prior however unfamiliar it is, and saying one
     kind of thing ten times counts for less than saying ten kinds. A node's attention is its share of
@@ -41,7 +42,8 @@ class EvidencePool(nn.Module):
         self.kinds = kinds
         self.weigh = nn.Linear(WIDTH, 1)
         nn.init.constant_(self.weigh.bias, -1.0)
-        self.prior = nn.Parameter(torch.tensor(-2.5))
+        self.prior = nn.Parameter(torch.tensor(-3.0))
+        self.gain = nn.Parameter(torch.tensor(0.9))
 
     def forward(self, x: Tensor, kind: Tensor, call: Tensor, size: int) -> Reading:
         squared = nn.functional.softplus(self.weigh(x)).squeeze(-1).square()
@@ -51,4 +53,4 @@ class EvidencePool(nn.Module):
         total = scatter(share, call, dim_size=size)
         attention = share / (total[call] + 1e-30)
         vector = scatter(attention[:, None] * x, call, dim_size=size)
-        return Reading(vector, (self.prior + total)[:, None], attention)
+        return Reading(vector, (self.prior + self.gain.exp() * total.log1p())[:, None], attention)

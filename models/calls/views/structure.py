@@ -8,7 +8,7 @@ from torch_geometric.nn import MessagePassing
 from torch_geometric.utils import scatter, softmax
 
 from models.calls.graphs import GraphBatch
-from models.calls.views.reading import WIDTH, EvidencePool, Reading, embedding
+from models.calls.views.reading import DROPOUT, WIDTH, EvidencePool, Reading, embedding
 from models.calls.vocabulary import Vocabulary
 
 
@@ -52,7 +52,7 @@ class QualifierConv(MessagePassing):
 
 
 class StructureView(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, dropout: float) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         relations = len(vocabulary.relations) + 1
         self.types = embedding(vocabulary.entities)
@@ -60,7 +60,7 @@ class StructureView(nn.Module):
         self.acts = embedding(vocabulary.acts)
         self.qualify = QualifierAttention(vocabulary)
         self.layers = nn.ModuleList(QualifierConv(relations) for _ in range(2))
-        self.ends = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * WIDTH, WIDTH))
+        self.ends = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(2 * WIDTH, WIDTH))
         self.read = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.Tanh())
         self.pool = EvidencePool(relations)
 
