@@ -1,0 +1,1 @@
+"""Anomaly scorers for any table of numbers. Fitting imports scikit-learn; scoring needs NumPy alone."""
