@@ -24,6 +24,8 @@ class Relationship:
     # Ladybug finds an edge to change by scanning the edges at both its ends. At a hub that takes time in
     # proportion to the whole graph, so such edges are stored at their source alone.
     into_hubs: bool = False
+    unique: tuple[str, ...] = ()
+    indexed: tuple[str, ...] = ()
 
 
 SCORE = {
@@ -56,6 +58,11 @@ NODES = {
     ),
     "Entity": Node({"number": WHOLE, "type": TEXT, "name": TEXT}, within_call=True),
     "Qualifier": Node({"family": TEXT, "value": TEXT}),
+    "Account": Node(
+        {"bank": TEXT, "number": TEXT, "holder": TEXT, "since": TIME, "until": TIME, "victim": TRUTH},
+        ("number", "holder"),
+    ),
+    "Party": Node({"name": TEXT, "channel": TEXT}, ("name",)),
     # The one node that says whose graph this is. `graph` is the store's id.
     "Graph": Node({"workspace": TEXT, "graph": TEXT, "layout": TEXT}),
 }
@@ -65,6 +72,28 @@ RELATIONSHIPS = {
     "SUBJECT": Relationship((("Fact", "Entity"),)),
     "OBJECT": Relationship((("Fact", "Entity"),)),
     "QUALIFIED_BY": Relationship((("Fact", "Qualifier"),), {"attention": REAL}, into_hubs=True),
+    "TRANSFER": Relationship(
+        (("Account", "Account"), ("Account", "Party"), ("Party", "Account"), ("Party", "Party")),
+        {
+            "id": WHOLE,
+            "at": TIME,
+            "second": WHOLE,  # `at` as a number, since the dialects share no arithmetic on times
+            "precision": WHOLE,
+            "sequence": WHOLE,
+            "amount": WHOLE,
+            "channel": TEXT,
+            "inferred": TRUTH,
+            "from_balance": WHOLE,
+            "to_balance": WHOLE,
+            "report": TEXT,
+            "score": REAL,
+            "flagged": TRUTH,
+            "status": TEXT,
+            "reason": TEXT,
+        },
+        unique=("id",),
+        indexed=("report",),
+    ),
 }
 
 # A graph that was made to any other declaration is made anew.

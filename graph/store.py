@@ -7,6 +7,7 @@ from typing import Any, Protocol, Self
 import polars as pl
 
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.money import Ledger
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ class GraphStore(Protocol):
 
     def write_scores(self, scoring: Scoring) -> None:
         """Replace these calls' scores and attention. A call that is not stored is passed over."""
+
+    def write_ledger(self, ledger: Ledger, removed: pl.DataFrame | None = None) -> None:
+        """Add these accounts and transfers, or replace those that have their ids. Safe to repeat.
+
+        `removed` has a `transfer` column, an `account` column or both, and nulls in them are passed over.
+        These are deleted, unless `ledger` has them. An account takes its remaining transfers with it.
+        One call is quicker than several, however large it is.
+        """
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Run a user's read-only Cypher. Past a limit of time, memory or rows it raises, and never cuts."""

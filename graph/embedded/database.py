@@ -9,7 +9,9 @@ from typing import Any
 import ladybug
 
 from graph.cypher import statement
+from graph.embedded import ledger
 from graph.embedded.files import GRAPH, SUSPECT
+from graph.embedded.tables import declaration, execute
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 
@@ -44,8 +46,8 @@ class Database:
         self._engine = ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES)
         marker = {"workspace": self._workspace_id, "layout": LAYOUT, "graph": uuid.uuid4().hex}
         with self._writing({}) as connection:
-            for table in _tables():
-                connection.execute(table)
+            for name in (*NODES, *RELATIONSHIPS):
+                connection.execute(declaration(name))
             connection.execute(statement("ladybug/mark"), marker)
         self.id = marker["graph"]
         Path(SUSPECT).unlink()
@@ -82,6 +84,10 @@ class Database:
                 if name in files:
                     stored.run(f"ladybug/set_{part}_attention")
 
+    def write_ledger(self, files: Files) -> None:
+        with self._writing(files) as connection:
+            ledger.write(connection, files.keys())
+
     def close(self) -> None:
         if self._engine:
             self._engine.close()
@@ -107,8 +113,8 @@ class Database:
                 yield connection
                 connection.execute("COMMIT")
         finally:
-            for path in staged:
-                path.unlink(missing_ok=True)
+            for path in Path().glob("*.parquet"):
+                path.unlink()
 
 
 class _Calls:
@@ -131,21 +137,3 @@ class _Calls:
         if SELECTION in cypher:
             cypher, parameters["calls"] = cypher.replace(SELECTION, self._selection), self._calls
         return execute(self._connection, cypher, **parameters)
-
-
-def execute(connection: ladybug.Connection, cypher: str, **parameters: Any) -> ladybug.QueryResult:
-    result = connection.execute(cypher, parameters)
-    assert isinstance(result, ladybug.QueryResult)
-    return result
-
-
-def _tables() -> Iterator[str]:
-    def columns(properties: dict[str, str]) -> str:
-        return "".join(f", `{name}` {kind}" for name, kind in properties.items())
-
-    for label, node in NODES.items():
-        yield f"CREATE NODE TABLE `{label}` (id STRING PRIMARY KEY{columns(node.properties)})"
-    for name, relationship in RELATIONSHIPS.items():
-        ends = ", ".join(f"FROM `{source}` TO `{target}`" for source, target in relationship.ends)
-        storage = f"WITH (storage_direction = '{'fwd' if relationship.into_hubs else 'both'}')"
-        yield f"CREATE REL TABLE `{name}` ({ends}{columns(relationship.properties)}) {storage}"

@@ -10,11 +10,13 @@ import polars as pl
 from graph import schema, subgraphs
 from graph.embedded.channel import Channel
 from graph.guard import admit
+from graph.ledger import ledger_rows
 from graph.limits import LIMITS, Limits
 from graph.rows import call_rows, score_rows
 from graph.store import GraphStore
 from graph.values import table
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.money import Ledger
 
 DTYPES: dict[str, Any] = {
     schema.TEXT: pl.String,
@@ -52,6 +54,15 @@ class EmbeddedStore(GraphStore):
         }
         if files:
             self._channel.ask("write_scores", scoring.scores["call"].to_list(), files)
+
+    def write_ledger(self, ledger: Ledger, removed: pl.DataFrame | None = None) -> None:
+        rows = ledger_rows(ledger, removed)
+        tables = {label: _as_declared(label, frame) for label, frame in rows.nodes.items()}
+        tables |= {"_".join(ends): _as_declared("TRANSFER", frame) for ends, frame in rows.transfers.items()}
+        tables |= {"stale": rows.stale.to_frame("stale"), "gone": rows.gone.to_frame("gone")}
+        files = {name: _parquet(frame) for name, frame in tables.items() if len(frame)}
+        if files:
+            self._channel.ask("write_ledger", files)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         return table(*self._channel.ask("query", admit(cypher, parameters), self.limits))

@@ -14,16 +14,19 @@ import polars as pl
 from graph import subgraphs
 from graph.cypher import statement
 from graph.guard import admit
+from graph.ledger import ledger_rows
 from graph.limits import LIMITS, Limits
 from graph.neo4j.batches import call_parameters, score_parameters
+from graph.neo4j.ledger import ledger_steps
 from graph.neo4j.query import run_query
 from graph.neo4j.server import driver_settings, explained
 from graph.rows import call_rows, score_rows
-from graph.schema import LAYOUT, NODES
+from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from graph.store import GraphStore, Neo4jAddress
 from graph.values import table
 from records.errors import RingtraceError
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.money import Ledger
 
 
 class Neo4jStore(GraphStore):
@@ -61,6 +64,12 @@ class Neo4jStore(GraphStore):
     def write_scores(self, scoring: Scoring) -> None:
         with self._alone(), _workers() as workers:
             list(workers.map(partial(self._run, ["neo4j/set_scores"]), score_parameters(score_rows(scoring))))
+
+    def write_ledger(self, ledger: Ledger, removed: pl.DataFrame | None = None) -> None:
+        # One at a time: transfers that share an account would deadlock.
+        with self._alone():
+            for names, parameters in ledger_steps(ledger_rows(ledger, removed)):
+                self._run(names, parameters)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         query = admit(cypher, parameters)
@@ -140,14 +149,18 @@ class Neo4jStore(GraphStore):
 
 
 def _declare(transaction: neo4j.ManagedTransaction) -> None:
-    for label, node in NODES.items():
-        subject = f"IF NOT EXISTS FOR (n:{label})"
-        if not node.within_call:
+    kinds = [
+        (label, f"(x:{label})", () if node.within_call else ("id",), node.indexed)
+        for label, node in NODES.items()
+    ] + [(name, f"()-[x:{name}]-()", edge.unique, edge.indexed) for name, edge in RELATIONSHIPS.items()]
+    for kind, pattern, unique, indexed in kinds:
+        subject = f"IF NOT EXISTS FOR {pattern}"
+        for name in unique:
             transaction.run(
-                f"CREATE CONSTRAINT ringtrace_{label}_id {subject} REQUIRE n.id IS UNIQUE"
+                f"CREATE CONSTRAINT ringtrace_{kind}_{name} {subject} REQUIRE x.{name} IS UNIQUE"
             ).consume()
-        for name in node.indexed:
-            transaction.run(f"CREATE INDEX ringtrace_{label}_{name} {subject} ON n.{name}").consume()
+        for name in indexed:
+            transaction.run(f"CREATE INDEX ringtrace_{kind}_{name} {subject} ON x.{name}").consume()
 
 
 def _workers() -> ThreadPoolExecutor:

@@ -94,7 +94,7 @@ def test_every_declared_property_is_stored_in_its_place_and_the_transcript_is_no
     assert_frame_equal(frames.conform(quotes, frames.QUOTES), batch.quotes, check_row_order=False)
     nodes = store.query("MATCH (n) RETURN n")["n"]
     assert not nodes.str.contains(batch.calls["text"][0]).any()
-    assert set(nodes.str.json_path_match("$._label")) == set(NODES)
+    assert set(nodes.str.json_path_match("$._label")) == set(NODES) - {"Account", "Party"}
 
 
 def assert_scored(store, scoring):

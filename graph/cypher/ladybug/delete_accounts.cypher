@@ -1,0 +1,3 @@
+LOAD FROM 'gone.parquet'
+MATCH (a:Account {id: gone})
+DETACH DELETE a

@@ -1,0 +1,3 @@
+MATCH (p:Party)
+WHERE NOT EXISTS { MATCH (p)-[:TRANSFER]->() } AND NOT EXISTS { MATCH (p)<-[:TRANSFER]-() }
+DELETE p
