@@ -72,6 +72,14 @@ def _left_out(predictions: pl.DataFrame) -> Tables:
     return {"alarms": tables.summary(predictions.filter(unseen | (pl.col("label") != label)), *ALARMS)}
 
 
+def _removed(predictions: pl.DataFrame) -> Tables:
+    """From a call with three facts or fewer, both removals take the same facts."""
+    return {
+        "more than three facts": tables.faithfulness(predictions.filter(pl.col("facts") > 3)),
+        "all phishing": tables.faithfulness(predictions),
+    }
+
+
 def experiments(calls: pl.DataFrame, encoder: Design | None) -> dict[str, Experiment]:
     """`encoder` is a design with a transformer, to be measured beside the n-grams."""
     sources = calls.group_by("source").agg(pl.col("label").max()).sort("label", "source")
@@ -97,7 +105,7 @@ def experiments(calls: pl.DataFrame, encoder: Design | None) -> dict[str, Experi
         "dropout": Experiment(
             cells([standard], FULL, GRAPH), lambda p: {"f1": tables.summary(_under(p, *DROPOUTS), *F1)}
         ),
-        "attention": Experiment(cells([standard], GRAPH), lambda p: {"falls": tables.faithfulness(p)}),
+        "attention": Experiment(cells([standard], GRAPH), _removed),
         "sweep": Experiment(cells([standard], FULL, UNALIGNED, *SWEEP_ROWS), _compared),
     }
     if encoder:

@@ -63,9 +63,11 @@ class Bench:
         self.extract = new_extract()
         self.vocabulary = Vocabulary.current()
         texts = numbered(calls["text"].to_list())
-        self.extraction = self.extract(texts)
+        extraction = self.extract(texts)
         self.calls = calls.with_columns(
-            scenarios(texts, self.extraction), set_aside=pl.Series([is_set_aside(g) for g in calls["group"]])
+            scenarios(texts, extraction),
+            set_aside=pl.Series([is_set_aside(group) for group in calls["group"]]),
+            facts=np.bincount(extraction.facts["call"].cast(pl.Int64), minlength=len(calls)),
         )
         self._examples: dict[tuple, tuple[Reader, Examples]] = {}
 
@@ -91,7 +93,7 @@ class Bench:
             self._peer(trial, train, test) if trial.row == PEER else self._network(trial, train, test)
         )
         return pl.concat(
-            test.select("name", "source", "label", "set_aside", true_type="scam_type")
+            test.select("name", "source", "label", "set_aside", "facts", true_type="scam_type")
             .hstack(decided)
             .with_columns(condition=pl.lit(VALIDATION if trial.tuning else condition))
             for condition, decided in predictions
