@@ -22,7 +22,7 @@ _LITTER = {
 }
 
 
-def read(paths: Sequence[Path]) -> Iterator[SourceFile | Refusal]:
+def read(paths: Sequence[Path], layouts: Path | None = None) -> Iterator[SourceFile | Refusal]:
     """In the order given, and by name within a folder. A file reached twice is read once."""
     seen: set[Path] = set()
     for path in paths:

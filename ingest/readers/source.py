@@ -1,6 +1,6 @@
 """What a reader gives back, and the limits that every format shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 
@@ -8,6 +8,8 @@ import charset_normalizer
 import polars as pl
 
 from records.errors import RingtraceError
+from records.frames import RAW_CALLS
+from records.money import LEDGER_ROWS, REPORTS
 
 MAX_FILE_BYTES = 1024**3
 MAX_CALL_CHARACTERS = 1_000_000  # about two days of speech
@@ -19,9 +21,11 @@ class Refusal:
     path: Path
     cause: str
     row: int | None = None
+    sheet: str | None = None
 
     def __str__(self) -> str:
-        where = composed(str(self.path)) + ("" if self.row is None else f", row {self.row}")
+        where = composed(str(self.path)) + ("" if self.sheet is None else f", sheet {self.sheet}")
+        where += "" if self.row is None else f", row {self.row}"
         return "".join(c if c.isprintable() else " " for c in f"{where}: {self.cause}")
 
 
@@ -29,8 +33,11 @@ class Refusal:
 class SourceFile:
     path: Path
     content: bytes
-    calls: pl.DataFrame  # RAW_CALLS
-    refusals: list[Refusal]  # of single rows
+    calls: pl.DataFrame = field(default_factory=RAW_CALLS.to_frame)
+    refusals: list[Refusal] = field(default_factory=list)  # of single rows or sheets
+    ledger_rows: pl.DataFrame = field(default_factory=LEDGER_ROWS.to_frame)
+    reports: pl.DataFrame = field(default_factory=REPORTS.to_frame)
+    notices: list[Refusal] = field(default_factory=list)  # what the user should know of rows that were kept
 
 
 def composed(name: str) -> str:
