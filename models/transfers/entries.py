@@ -74,7 +74,7 @@ def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
     first, last = at.min().over(pair), at.max().over(pair)
     early = at - pl.col("since") < HISTORY
     return seen.select(
-        *("row", "owner", "deposit", "at", "timed", "amount", "cash", "routine", "party"),
+        *("row", "owner", "deposit", "at", "timed", "amount", "cash", "routine", "party", "since", "until"),
         novelty=pl.when("routine")
         .then(KNOWN)
         .when(pl.col("cash") | pl.col("party").is_null())

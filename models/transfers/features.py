@@ -6,23 +6,25 @@ import polars as pl
 from models.transfers.entries import MINUTE
 from models.transfers.funding import WINDOW
 
-MOVED = pl.col("passed") > 0
-SUM = pl.max_horizontal("amount", "passed")
-SHARE = pl.when(MOVED).then(pl.col("passed") / pl.col("received")).otherwise(0.0)
-CASH_SHARE = pl.when(MOVED).then(pl.col("cashed") / pl.col("passed")).otherwise(0.0)
+_MOVED = pl.col("passed") > 0
+_SUM = pl.when(_MOVED).then(pl.col("passed") / pl.col("deposits")).otherwise("amount")
+_WAIT = pl.when(_MOVED).then(pl.col("wait").clip(5 * MINUTE, WINDOW)).otherwise(WINDOW)
+SHARE = pl.col("passed") / pl.col("received").clip(1)
 NIGHT = (pl.col("minute") < 6 * 60).fill_null(False)
-_WAIT = pl.when(MOVED).then(pl.col("wait").clip(5 * MINUTE, WINDOW)).otherwise(WINDOW)
+FAN_IN, FAN_OUT = (pl.col(f"fan_{way}") / pl.col(f"usual_{way}").clip(1) for way in ("in", "out"))
 
 FEATURES = {
-    "amount": SUM.clip(100_000).log(3),
-    "hour": NIGHT * 1.5,
+    "amount": _SUM.clip(100_000, 10_000_000).log(3),  # beyond that a house is likelier than a fraud
+    "hour": NIGHT * 2.25,
     "wait": -_WAIT.log(4),
     "share": SHARE**3 * 3,
-    "cash": CASH_SHARE * 3,
+    "cash": pl.col("cashed") / pl.col("passed").clip(1) * 3,
     "new_payer": pl.col("payer") * 2,
     "new_payee": pl.col("payee") * 2,
-    "fan_in": pl.col("fan_in").clip(1).log(2) * 1.5,
-    "fan_out": pl.col("fan_out").clip(1).log(2) * 1.5,
+    "fan_in": FAN_IN.clip(1).log(2) * 1.5,
+    "fan_out": FAN_OUT.clip(1).log(2) * 1.5,
+    "repeats": (pl.col("repeats") * pl.col("relayed")).clip(1).log(2) * 1.5,
+    "conduit": pl.col("conduit") * pl.col("relayed") * 3,
 }
 
 

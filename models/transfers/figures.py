@@ -3,84 +3,88 @@
 import numpy as np
 import polars as pl
 
-from models.transfers.entries import DAY, HOUR, KNOWN
+from models.transfers.entries import DAY, HOUR, UNSURE
+from models.transfers.fans import Calendar, fans
 from models.transfers.funding import funding
 
-FAN_WINDOW = 2 * DAY  # either side of an entry
-FAN_AMOUNT = 300_000  # dues, split bills and most gifts are less
 SAME_DAY = 6 * HOUR  # taken as the wait between two rows of one date, when either has no time
+LEAST_SUM, LEAST_SHARE = 500_000, 0.7  # of a deposit, for it to count as relayed
+LARGEST_SALE = 2_000_000  # below it, a stranger's money is no surprise where strangers pay every week
+REPEAT_WINDOW = 7 * DAY  # either side of an entry
 
 
 def figures(entries: pl.DataFrame) -> pl.DataFrame:
-    """A payment takes `received`, `passed`, `cashed` and both novelties from the deposits that paid for it.
+    """The entries, with the columns of `_passing_on` and `fans`, and these.
 
-    received, passed, cashed: won that came in, that went on within days, and that did so as cash or vouchers
-    wait, exact: seconds until the last of that money left, and whether both rows had a time
-    deposits: how many made up `received`
-    payer, payee: the novelty of those whom the money came from and went to
-    fan_in, fan_out: unfamiliar payers and payees of sizeable sums within FAN_WINDOW
+    relayed: most of a sizeable sum went on, either from and to `strangers` or promptly
+    repeats: how many deposits were relayed within REPEAT_WINDOW
+    conduit: the share of all the account's entries that were relayed
+    """
+    calendar = Calendar(entries)
+    each = pl.col("passed") / pl.col("deposits").clip(1)
+    custom = pl.when(each < LARGEST_SALE).then(pl.col("usual_in").clip(1)).otherwise(1)
+    strangers = pl.min_horizontal(pl.col("payer") / custom, "payee") >= 0.6 * UNSURE
+    prompt = pl.col("wait") <= pl.when(each < 2 * LEAST_SUM).then(HOUR // 2).otherwise(SAME_DAY)
+    most = (each >= LEAST_SUM) & (pl.col("passed") >= LEAST_SHARE * pl.col("received"))
+    found = entries.with_columns(**_passing_on(entries), **fans(entries, calendar)).with_columns(
+        minute=pl.when("timed").then(pl.col("at") % DAY // 60),
+        strangers=strangers,
+        relayed=most & (strangers | prompt),
+    )
+    relayed = found["relayed"].to_numpy()
+    return found.with_columns(
+        repeats=calendar.nearby(relayed & found["deposit"].to_numpy(), REPEAT_WINDOW),
+        conduit=calendar.in_all(relayed) / calendar.in_all(np.ones(entries.height)),
+    )
+
+
+def _passing_on(entries: pl.DataFrame) -> dict[str, np.ndarray]:
+    """A deposit is described by what became of it, and a payment by the deposits that paid for it.
+
+    deposits, received: how many, and their won
+    passed, cashed: the won that went on within days, and that did so as cash or vouchers
+    wait, exact: the seconds that the last of it stayed, and whether every row had a time
+    payer, payee: the novelty of those whom the money came from and went to, weighted by won
     """
     size = entries.height
     at, timed, amount, deposit, cash, novelty = (
         entries[name].to_numpy() for name in ("at", "timed", "amount", "deposit", "cash", "novelty")
     )
-    payment, source, won = (column.to_numpy() for column in funding(entries))
-    exact = timed[payment] & timed[source]
-    days = at[payment] // DAY - at[source] // DAY
-    waited = np.where(exact, at[payment] - at[source], np.maximum(days * DAY, SAME_DAY))
 
     def total(index: np.ndarray, values: np.ndarray) -> np.ndarray:
         return np.bincount(index, values, size)
 
-    passed, cashed = total(source, won), total(source, won * cash[payment])
-    onward = total(source, won * novelty[payment])
+    def most(index: np.ndarray, values: np.ndarray) -> np.ndarray:
+        found = np.zeros(size, np.int64)
+        np.maximum.at(found, index, values)
+        return found
 
-    # Test deposits, interest and small change must not set the figures of a large sum.
-    main = won >= 0.05 * np.minimum(amount[source], amount[payment])
-    of_payment = main & (won >= 0.002 * amount[payment])
-    of_deposit = main & (won >= 0.05 * amount[source])
-    ends = np.concatenate([payment[of_payment], source[of_deposit]])
-    wait = np.zeros(size, np.int64)
-    np.maximum.at(wait, ends, np.concatenate([waited[of_payment], waited[of_deposit]]))
-    rough = total(ends, ~np.concatenate([exact[of_payment], exact[of_deposit]])) > 0
+    def matters(index: np.ndarray, won: np.ndarray) -> np.ndarray:
+        """A test deposit or small change must not set the figures of a large sum."""
+        return won >= np.minimum(most(index, won)[index] / 10, LEAST_SUM)
 
-    def of_the_money(values: np.ndarray) -> np.ndarray:
-        return np.where(deposit, values, total(payment[of_payment], values[source[of_payment]]))
+    payment, source, won = (column.to_numpy() for column in funding(entries))
+    kept = matters(source, won)
+    payment, source, won = payment[kept], source[kept], won[kept]
+    exact = timed[payment] & timed[source]
+    days = at[payment] // DAY - at[source] // DAY
+    waited = np.where(exact, at[payment] - at[source], np.maximum(days * DAY, SAME_DAY))
 
-    moved = of_the_money(passed)
-    received = of_the_money(amount)
-    linked = total(ends, np.ones(len(ends))) > 0
-    return entries.select("row", "owner", "deposit", "amount", "novelty", "routine", "cash").with_columns(
-        minute=pl.select(pl.when(entries["timed"]).then(entries["at"] % DAY // 60)).to_series(),
-        received=received,
-        passed=np.where(linked, moved, 0),
-        cashed=np.where(linked, of_the_money(cashed), 0),
-        deposits=of_the_money(np.ones(size)).astype(np.int32),
-        wait=wait,
-        exact=~rough,
-        payer=of_the_money(amount * novelty) / np.maximum(received, 1),
-        payee=np.where(
-            linked, of_the_money(onward) / np.maximum(moved, 1), np.where(deposit, KNOWN, novelty)
-        ),
-        **_fans(entries),
-    )
+    kept, own = matters(payment, won), np.flatnonzero(deposit)
+    entry, told_by = np.concatenate([own, payment[kept]]), np.concatenate([own, source[kept]])
 
+    def summed(of_deposits: np.ndarray) -> np.ndarray:
+        return total(entry, of_deposits[told_by])
 
-def _fans(entries: pl.DataFrame) -> dict[str, np.ndarray]:
-    """A counterparty counts at its first sizeable transfer of a run, so that none counts twice."""
-    at = entries["at"].to_numpy()
-    clock = (entries["owner"].to_numpy().astype(np.int64) << 40) + (at - at.min())
-    counted = (
-        entries.select("owner", "party", "deposit", "novelty", "amount", "cash", "at", clock=clock)
-        .filter(pl.col("novelty") > KNOWN, pl.col("amount") >= FAN_AMOUNT, ~pl.col("cash"))
-        .drop_nulls("party")
-        .filter((pl.col("at").diff().over("owner", "party", "deposit") > 2 * FAN_WINDOW).fill_null(True))
-    )
-
-    def nearby(times: np.ndarray) -> np.ndarray:
-        return times.searchsorted(clock + FAN_WINDOW, "right") - times.searchsorted(clock - FAN_WINDOW)
-
+    received, passed = summed(amount), summed(total(source, won))
+    onward = summed(total(source, won * novelty[payment])) / np.maximum(passed, 1)
     return {
-        name: nearby(counted.filter(deposit=deposit)["clock"].to_numpy())
-        for name, deposit in (("fan_in", True), ("fan_out", False))
+        "deposits": np.bincount(entry, minlength=size),
+        "received": received,
+        "passed": passed,
+        "cashed": summed(total(source, won * cash[payment])),
+        "wait": most(entry, most(source, waited)[told_by]),
+        "exact": summed(total(source, ~exact)) == 0,
+        "payer": summed(amount * novelty) / np.maximum(received, 1),
+        "payee": np.where(received > 0, onward, novelty),
     }

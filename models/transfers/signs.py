@@ -1,66 +1,77 @@
-"""What was unusual, as data, and the words for it.
+"""What was unusual about a flagged entry, as data and in words.
 
-A flag's signs are `{"account", "role", "signs": [{"sign", …its figures}]}`. `role` says whether that
-account was the transfer's payer or its payee: the flag says nothing against the other end.
+As data it is `{"account", "role", "signs": [{"sign", …its figures}]}`. `role` says whether that account
+was the transfer's payer or its payee: the flag says nothing against the other end.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Iterator
 from typing import Any
 
+import polars as pl
+
 from models.transfers.entries import DAY, HOUR, MINUTE, NEW
-
-WORDS = {
-    "payer": "Payer {account}: {signs}.",
-    "payee": "Payee {account}: {signs}.",
-    "passed_on": "{percent}% of a deposit of {won:,} won passed on {wait}",
-    "pooled": "{percent}% of {deposits} deposits, {won:,} won in all, passed on {wait}",
-    "cashed": "{won:,} won of it taken out as cash or vouchers",
-    "amount": "a transfer of {won:,} won",
-    "night": "at {time} at night",
-    "new_payer": "the money came from a new counterparty",
-    "new_payee": "the money went to a new counterparty",
-    "fan_in": "{count} unfamiliar payers within two days either side",
-    "fan_out": "{count} unfamiliar payees within two days either side",
-    "minute": "within a minute",
-    "minutes": "after {count} minutes",
-    "hours": "after {count} hours",
-    "same_day": "the same day",
-    "next_day": "the next day",
-    "days": "after {count} days",
-    "too_few": "Too few normal transfers to know what is unusual. Add honest accounts' statements, or give a "
-    "model from `train transfers`.",
-    "no_statement": "Neither account's own statement covers it.",
-}
+from models.transfers.features import NIGHT
+from models.transfers.suspicion import PASSING_ON
+from models.transfers.words import Parts, in_words
 
 
-def signs(entry: dict[str, Any]) -> list[dict[str, Any]]:
-    """Of one row of figures, with the booleans `passing_on` and `night`."""
-    found: list[dict[str, Any]] = []
-    if entry["passing_on"]:
-        found.append(
+def _said(parts: Parts) -> dict[str, str]:
+    return {"reason": in_words(parts), "signs": json.dumps(parts, ensure_ascii=False)}
+
+
+TOO_FEW = _said({"signs": [{"sign": "too_few"}]})
+NO_STATEMENT = _said({"signs": [{"sign": "no_statement"}]})
+
+
+def reasons(flagged: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
+    """row, deposit, reason and signs, for these rows of figures."""
+    described = flagged.with_columns(
+        *accounts.select("account", "victim")[flagged["owner"]], passing_on=PASSING_ON, night=NIGHT
+    )
+    said = (
+        _said(
             {
-                "sign": "pooled" if entry["deposits"] > 1 else "passed_on",
-                "percent": int(100 * entry["passed"] // entry["received"]),
-                "won": int(entry["received"]),
-                "deposits": entry["deposits"],
-                "wait": _wait(entry["wait"], entry["exact"]),
+                "account": entry["account"],
+                "role": "payee" if entry["deposit"] else "payer",
+                "signs": list(_signs(entry)),
             }
         )
+        for entry in described.iter_rows(named=True)
+    )
+    return flagged.select("row", "deposit").hstack(
+        pl.DataFrame(said, {"reason": pl.String, "signs": pl.String})
+    )
+
+
+def _signs(entry: dict[str, Any]) -> Iterator[Parts]:
+    if entry["passing_on"]:
+        yield {
+            "sign": "pooled" if entry["deposits"] > 1 else "passed_on",
+            "percent": int(100 * entry["passed"] // entry["received"]),
+            "won": int(entry["received"]),
+            "deposits": entry["deposits"],
+            "wait": _wait(entry["wait"], entry["exact"]),
+        }
         if entry["cashed"]:
-            found.append({"sign": "cashed", "won": int(entry["cashed"])})
+            yield {"sign": "cashed", "won": int(entry["cashed"])}
+        novelties = {"new_payer": entry["payer"], "new_payee": entry["payee"]}
     else:
-        found.append({"sign": "amount", "won": entry["amount"]})
+        yield {"sign": "amount", "won": entry["amount"]}
+        novelties = {"new_payer" if entry["deposit"] else "new_payee": entry["novelty"]}
     if entry["night"]:
-        found.append({"sign": "night", "time": "{:02}:{:02}".format(*divmod(entry["minute"], 60))})
-    sides = ("payer", "payee") if entry["passing_on"] else ("payer",) if entry["deposit"] else ("payee",)
-    for side in sides:
-        if (entry[side] if entry["passing_on"] else entry["novelty"]) >= 0.9 * NEW:
-            found.append({"sign": f"new_{side}"})
-    found += [{"sign": fan, "count": entry[fan]} for fan in ("fan_in", "fan_out") if entry[fan] >= 3]
-    return found
+        yield {"sign": "night", "time": "{:02}:{:02}".format(*divmod(entry["minute"], 60))}
+    yield from ({"sign": sign} for sign, novelty in novelties.items() if novelty >= 0.9 * NEW)
+    yield from ({"sign": fan, "count": entry[fan]} for fan in ("fan_in", "fan_out") if entry[fan] >= 3)
+    if entry["relayed"] and entry["repeats"] >= 2:
+        yield {"sign": "repeats", "count": entry["repeats"]}
+    if entry["relayed"] and entry["conduit"] >= 0.5:
+        yield {"sign": "conduit", "percent": int(100 * entry["conduit"])}
+    if entry["victim"]:
+        yield {"sign": "victim"}
 
 
-def _wait(seconds: int, exact: bool) -> dict[str, Any]:
+def _wait(seconds: int, exact: bool) -> Parts:
     if not exact:
         days = seconds // DAY
         return {"sign": ("same_day", "next_day", "days")[min(days, 2)], "count": days}
@@ -69,16 +80,3 @@ def _wait(seconds: int, exact: bool) -> dict[str, Any]:
     if seconds < 2 * HOUR:
         return {"sign": "minutes", "count": max(2, round(seconds / MINUTE))}
     return {"sign": "hours", "count": round(seconds / HOUR)}
-
-
-def in_words(parts: dict[str, Any], translate: Callable[[str], str] = str) -> str:
-    """`translate` turns each of WORDS into another language, keeping its placeholders."""
-
-    def say(sign: dict[str, Any]) -> str:
-        values = {name: say(value) if isinstance(value, dict) else value for name, value in sign.items()}
-        return translate(WORDS[sign["sign"]]).format_map(values)
-
-    said = "; ".join(map(say, parts["signs"]))
-    if "role" not in parts:
-        return said
-    return translate(WORDS[parts["role"]]).format(account=parts["account"], signs=said)

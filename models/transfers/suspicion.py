@@ -2,18 +2,27 @@
 
 import polars as pl
 
-from models.transfers.entries import HOUR, KNOWN, UNSURE
-from models.transfers.features import NIGHT, SHARE
+from models.transfers.entries import HOUR, KNOWN, NEW
+from models.transfers.features import FAN_IN, FAN_OUT, NIGHT, SHARE
 
 _UNFAMILIAR = (pl.col("novelty") > KNOWN) & ~pl.col("cash")
-_SIZEABLE = (pl.col("amount") >= 100_000) & ~pl.col("routine")
 _LARGE = pl.col("amount") >= 1_000_000
+_A_STRANGER = pl.col("strangers") | (pl.max_horizontal("payer", "payee") >= 0.9 * NEW)
+_HABITUAL = pl.col("repeats") >= 3
 
-PASSING_ON = _SIZEABLE & (pl.col("passed") >= 900_000) & (SHARE >= 0.7) & (pl.col("payer") >= UNSURE / 2)
-FAN_IN = _UNFAMILIAR & _LARGE & pl.col("deposit") & (pl.col("fan_in") >= 3)
-FAN_OUT = _UNFAMILIAR & _LARGE & ~pl.col("deposit") & (pl.col("fan_out") >= 4)
-AT_NIGHT = _UNFAMILIAR & NIGHT & (pl.col("amount") >= 3_000_000)
-SUSPICIOUS = PASSING_ON | FAN_IN | FAN_OUT | AT_NIGHT
+PASSING_ON = pl.col("relayed") & (pl.col("amount") >= 100_000) & (_A_STRANGER | _HABITUAL)
+_GATHERING = _UNFAMILIAR & _LARGE & pl.col("deposit") & (FAN_IN >= 3)
+_SCATTERING = _UNFAMILIAR & _LARGE & ~pl.col("deposit") & (FAN_OUT >= 4)
+_AT_NIGHT = _UNFAMILIAR & NIGHT & (pl.col("amount") >= 3_000_000)
+SUSPICIOUS = PASSING_ON | _GATHERING | _SCATTERING | _AT_NIGHT
 
-# One such entry keeps an account out of the fit.
-MULE_LIKE = PASSING_ON & (SHARE >= 0.85) & (pl.col("payee") >= UNSURE / 2) & (pl.col("wait") <= 48 * HOUR)
+
+def _of_turnover(chosen: pl.Expr) -> pl.Expr:
+    return ((pl.col("amount") * chosen).sum() / pl.col("amount").sum()).over("owner")
+
+
+# Narrower than SUSPICIOUS: the mixture has to see the honest near misses, or it would flag them.
+_UNMISTAKABLE = pl.col("strangers") | (_HABITUAL & (pl.col("wait") <= HOUR))
+_MULE_LIKE = (PASSING_ON & (SHARE >= 0.85) & _UNMISTAKABLE) | _GATHERING | _SCATTERING
+# Any busy account has a few such entries by chance, and loses only those. A mule's is left out whole.
+UNDER_SUSPICION = _MULE_LIKE | (_of_turnover(_MULE_LIKE) >= 0.25) | (_of_turnover(SUSPICIOUS) >= 0.6)
