@@ -58,7 +58,7 @@ REPORTS = pl.Schema(
 )
 
 # One movement of money, however many rows tell of it. Transfers happened in the order of (at, sequence).
-# `inferred` says that its two sides were paired by time and amount. A balance is that end's after it.
+# `inferred` says that only time and amount join its two ends. A balance is that end's after it.
 # `report` is the case number of the victim's report that describes it, or "" for a report with none.
 TRANSFERS = pl.Schema(
     {
@@ -86,6 +86,7 @@ ACCOUNTS = pl.Schema(
 )
 
 # `status` is flagged, not flagged or not scored. `reason` says what was unusual, or why there is no score.
+# `signs` is JSON: the parts of a flag's reason, as data.
 TRANSFER_SCORES = pl.Schema(
     {
         "transfer": pl.Int64(),
@@ -93,8 +94,16 @@ TRANSFER_SCORES = pl.Schema(
         "flagged": pl.Boolean(),
         "status": pl.String(),
         "reason": pl.String(),
+        "signs": pl.String(),
     }
 )
+
+# Which transfer each row or report tells of. An `entry` numbers one row or report, in the order of arrival.
+# A transfer's id is its earliest entry, so no later file changes it.
+SOURCES = pl.Schema({"entry": pl.Int64(), "transfer": pl.Int64()})
+
+# What only shows when files are read together, each said of one entry.
+NOTICES = pl.Schema({"entry": pl.Int64(), "message": pl.String()})
 
 
 @dataclass(frozen=True)
@@ -104,3 +113,25 @@ class Ledger:
     accounts: pl.DataFrame  # ACCOUNTS
     transfers: pl.DataFrame  # TRANSFERS
     scores: pl.DataFrame  # TRANSFER_SCORES, a row for each transfer
+
+
+@dataclass(frozen=True)
+class Reconciled:
+    """What rows and reports amount to, before any model has seen it."""
+
+    accounts: pl.DataFrame  # ACCOUNTS
+    transfers: pl.DataFrame  # TRANSFERS, in the order that they happened
+    sources: pl.DataFrame  # SOURCES
+    notices: pl.DataFrame  # NOTICES
+
+
+def changed(new: pl.DataFrame, old: pl.DataFrame, key: str) -> pl.DataFrame:
+    """The rows of `new` that `old` lacks, or has with another value in any of their columns."""
+    if old.is_empty():
+        return new
+    numbered = old.select(key).with_row_index("place")
+    place = new.select(key).join(numbered, on=key, how="left", maintain_order="left")["place"]
+    differs = place.is_null()
+    for column in new:  # one at a time, so that no second copy of a large frame is made
+        differs |= column.ne_missing(old[column.name].gather(place))
+    return new.filter(differs)

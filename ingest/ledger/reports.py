@@ -1,0 +1,105 @@
+"""A victim's report joins the transfer that it describes, and is a transfer of its own until there is one."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from ingest.ledger.candidates import DAY, candidates, compatible
+from ingest.ledger.claims import right
+from ingest.ledger.names import agreement, plain
+from ingest.ledger.notices import notices, when
+from ingest.ledger.pairings import fullest, match
+from records.money import Channel
+
+# Seconds by which a victim's time may be wrong, where the row's payer is the victim by name, is not
+# named, or is named as somebody else. A date alone may be wrong by an hour at either end.
+NAMED, UNNAMED, MISNAMED, DATED = 12 * 3600, 3 * 3600, 600, 3600
+RIVAL = 1800  # a row that is this little further from the victim's time fits as well
+
+_DATED = pl.col("precision") == DAY
+_TO_AN_ACCOUNT = pl.col("channel").is_in([Channel.TRANSFER.value, Channel.CASH.value])
+
+
+@dataclass(frozen=True)
+class Joined:
+    pairs: pl.DataFrame  # n (the report), n_right (the transfer), inferred
+    doubted: pl.Series  # accounts that may be a victim's, though the report joined another's row
+    notices: pl.DataFrame
+
+
+def join_reports(reports: pl.DataFrame, transfers: pl.DataFrame, periods: pl.DataFrame) -> Joined:
+    transfers = transfers.filter(_TO_AN_ACCOUNT, pl.col("amount").is_in(reports["amount"].implode()))
+    by_payee = reports.drop_nulls("to_account"), transfers, ["to_account", "amount"], NAMED
+    pairs = match(*by_payee, _as_paid_in)
+    rivals = _rivals(_as_paid_in(candidates(*by_payee)), pairs)
+    left = reports.join(pairs, on="n", how="anti")
+    unclaimed = transfers.join(pairs, left_on="n", right_on="n_right", how="anti")
+    by_payer = _as_paid_out(left, unclaimed)
+    missing = left.join(by_payer, on="n", how="anti").join(periods, left_on="to_account", right_on="account")
+    missing = missing.filter(
+        pl.col("t") + pl.col("precision") > pl.col("opens"), pl.col("t") <= pl.col("closes")
+    )
+    return Joined(
+        pl.concat([pairs.with_columns(inferred=False), by_payer]),
+        rivals["from_account_right"].drop_nulls(),
+        pl.concat(
+            [
+                notices(rivals.group_by("entry").len(), _ambiguous),
+                notices(missing, _missing),
+            ]
+        ),
+    )
+
+
+def _as_paid_in(near: pl.DataFrame) -> pl.DataFrame:
+    near = near.filter(compatible("from_account"))
+    same_payer = (pl.col("from_account") == right("from_account")).fill_null(False)
+    names = agreement(near["from_name"], near["from_name_right"])
+    near = near.with_columns(named=pl.when(same_payer).then(1).otherwise(names))
+    limit = pl.col("named").replace_strict({1: NAMED, 0: UNNAMED, -1: MISNAMED})
+    timed = ~_DATED & (right("precision") < DAY)
+    near = near.filter(
+        pl.col("gap") <= limit, ~_DATED | (pl.col("gap") <= DATED), timed | (pl.col("named") >= 0)
+    )
+    return near.with_columns(strength=2 * pl.col("named") + (pl.col("channel") == right("channel")))
+
+
+def _rivals(near: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Rows that no report joined, and that fit one as well as the row that it did."""
+    chosen = near.join(pairs, on=["n", "n_right"]).select("n", best="strength", nearest="gap")
+    spare = near.join(pairs, on="n_right", how="anti").join(chosen, on="n")
+    return spare.filter(pl.col("strength") >= pl.col("best"), pl.col("gap") <= pl.col("nearest") + RIVAL)
+
+
+def _as_paid_out(reports: pl.DataFrame, transfers: pl.DataFrame) -> pl.DataFrame:
+    """In the victim's own statement. A name finds it only while no namesake's account has such a row."""
+    reports = reports.filter((pl.col("channel") == Channel.TRANSFER) | pl.col("to_account").is_not_null())
+    transfers = transfers.filter(pl.col("channel") == Channel.TRANSFER, pl.col("from_account").is_not_null())
+    near = pl.concat(
+        candidates(
+            *(side.with_columns(payer=key).drop_nulls("payer") for side in (told, transfers)),
+            ["payer", "amount"],
+            NAMED,
+        )
+        for told, key in (
+            (reports, pl.col("from_account").cast(pl.String)),
+            (reports.filter(pl.col("from_account").is_null()), plain(pl.col("from_name"))),
+        )
+    )
+    near = near.filter(compatible("to_account"), ~_DATED | (pl.col("gap") <= DATED))
+    near = near.with_columns(strength=agreement(near["to_name"], near["to_name_right"]), i="n", j="n_right")
+    near = near.filter(pl.col("strength") >= 0, (pl.col("strength") > 0) | (pl.col("gap") <= UNNAMED))
+    near = near.filter(right("from_account").n_unique().over("n") == 1)
+    guessed = pl.col("from_account").is_null() & pl.col("to_account").is_not_null()
+    return fullest(near).join(near.select("n", "n_right", inferred=guessed), on=["n", "n_right"])
+
+
+def _ambiguous(report: dict) -> str:
+    return f"the report fits {report['len'] + 1:,} rows equally, and is counted with the nearest in time"
+
+
+def _missing(report: dict) -> str:
+    return (
+        f"the statement of {report['to_account']} covers {when(report['at'])} but has no deposit of "
+        f"{report['amount']:,} won that fits the report, so it is counted as a transfer of its own; check it"
+    )
