@@ -1,11 +1,25 @@
 """Reads the files that users bring.
 
-Each module of `formats` names its SUFFIXES and has `read(path, content) -> SourceFile`. It raises
-RingtraceError to refuse the whole file.
+Each module of `formats` names its SUFFIXES. A format of tables has `sheets(path, content) -> list[Sheet]`,
+and any other has `read(path, content) -> SourceFile`. Both raise RingtraceError to refuse the whole file.
 """
 
-from ingest.readers.files import read
-from ingest.readers.labelled import read_labelled
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from ingest.readers.source import Refusal, SourceFile
 
-__all__ = ["Refusal", "SourceFile", "read", "read_labelled"]
+if TYPE_CHECKING:
+    from ingest.readers.files import read
+    from ingest.readers.labelled import read_labelled
+    from ingest.readers.numeric import read_numbers
+
+# Each is imported on first use: scoring a table of numbers needs nothing about calls or banks.
+_HOMES = {"read": "files", "read_labelled": "labelled", "read_numbers": "numeric"}
+__all__ = ["Refusal", "SourceFile", "read", "read_labelled", "read_numbers"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

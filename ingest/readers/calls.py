@@ -1,43 +1,80 @@
 """From a table's rows to calls: one a row, or one for each call id where the rows are turns."""
 
-import re
-from collections.abc import Callable
-from datetime import datetime
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
+from ingest.readers.phones import parse_phones
+from ingest.readers.sheet import Sheet, places_of
 from ingest.readers.source import MAX_CALL_CHARACTERS, TOO_LONG, Refusal, SourceFile, composed
-from ingest.readers.table import Table
-from ingest.readers.times import parse_time
+from ingest.readers.table import Table, ragged, table_of
+from ingest.readers.times import parse_times
 from records.frames import RAW_CALLS, conform
-from records.phone import normalise_phone
+
+# Where a table has several names for one column, the first listed wins.
+_NAMES = {
+    "text": "text transcript script 녹취록 통화내용 content 내용 utterance 발화 발화내용",
+    "id": "call_id 통화id id 아이디",
+    "at": "start_time started_at 통화일시 시작일시 시작시간 시작시각 통화시각 datetime timestamp 일시 at",
+    "date": "date call_date 통화일자 통화일 일자 날짜",
+    "time": "time call_time start 시각 시간",
+    "caller": "caller caller_number 발신번호 발신자번호",
+    "callee": "callee callee_number 수신번호 수신자번호",
+    "speaker": "speaker 화자 발화자",
+    "label": "label 라벨 레이블",
+    "group": "group 그룹",
+    "source": "source 출처",
+    "scam_type": "scam_type 사기유형",
+}
+COLUMNS = {column: names.split() for column, names in _NAMES.items()}
+NO_TEXT = f"no text column; name one of them {', '.join(COLUMNS['text'][:7])}"
 
 # A time of day, or a turn's place in its recording: neither says when the call was.
-_NO_DATE = re.compile(
-    r"(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?|-|n/?a|null|nan", re.IGNORECASE
-)
+_NO_DATE = r"(?i)^(?:(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?|-|n/?a|null|nan)$"
 _OFFSET = r"^\d{1,7}(?:\.\d+)?$"
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+?\d+", re.IGNORECASE)
 
 
-def calls_of(path: Path, content: bytes, table: Table) -> SourceFile:
-    rows = table.rows.with_columns(at=_written_time())
-    if "speaker" in table.columns:
-        rows = rows.with_columns(pl.col("at").str.replace(_OFFSET, "-"))
-    rows = _parsed(rows, "at", _time, pl.Datetime("us"))
-    for column in ("caller", "callee"):
-        rows = _parsed(rows, column, _phone, pl.String())
-    calls, refusals = gather(path, Table(rows, table.columns))
-    return SourceFile(path, content, conform(calls, RAW_CALLS), refusals)
+def find_table(sheet: Sheet) -> Table | None:
+    def likeness(index: int) -> tuple[int, bool]:
+        """A title may be the single word `녹취록`, so a fuller row below it wins."""
+        places = places_of(cells := sheet.top[index], COLUMNS)
+        return min(len(places), 2) * ("text" in places), sum(bool(cell.strip()) for cell in cells) > 1
+
+    index = max(range(len(sheet.top)), key=likeness)
+    if not likeness(index)[0]:
+        return None
+    table = table_of(sheet, index, COLUMNS)
+    place, cells = table.places["text"][0], pl.col("cells")
+    rows = table.rows.with_columns(
+        text=cells.list.get(place, null_on_oob=True).fill_null(""),  # as written, spaces and all
+        fault=pl.coalesce("fault", ragged(cells.list.len() <= place, table.header)),
+    )
+    return replace(table, rows=rows.drop("cells", "line"))
 
 
-def gather(path: Path, table: Table) -> tuple[pl.DataFrame, list[Refusal]]:
+def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
+    """`sheet` goes into the names of calls that have no id."""
+    written = _written_time()
+    if "speaker" in table.places:
+        written = written.str.replace(_OFFSET, "-")
+    times = parse_times(table.rows.select(pl.when(~written.str.contains(_NO_DATE)).then(written)).to_series())
+    caller, callee = parse_phones(table.rows["caller"]), parse_phones(table.rows["callee"])
+    rows = table.rows.with_columns(
+        at=times["at"],
+        caller=caller["phone"],
+        callee=callee["phone"],
+        fault=pl.coalesce("fault", times["fault"], caller["fault"], callee["fault"]),
+    )
+    calls, refusals = gather(source.path, replace(table, rows=rows), sheet)
+    return replace(source, calls=conform(calls, RAW_CALLS), refusals=refusals)
+
+
+def gather(path: Path, table: Table, sheet: str | None = None) -> tuple[pl.DataFrame, list[Refusal]]:
     """A named row for each call. Every row of the table is in one of the calls or is refused."""
     rows = table.rows
-    if "speaker" in table.columns:
-        rows = _keyed_turns(rows, "id" in table.columns)
+    if "speaker" in table.places:
+        rows = _keyed_turns(rows, "id" in table.places)
     else:
         rows = rows.with_columns(key="row")
     too_long = pl.col("text").str.len_chars().sum().over("key") > MAX_CALL_CHARACTERS
@@ -49,14 +86,14 @@ def gather(path: Path, table: Table) -> tuple[pl.DataFrame, list[Refusal]]:
             first_fault,
         )
     )
-    stem = pl.lit(composed(path.stem))
+    stem = pl.lit(composed(path.stem) + (f"-{sheet}" if sheet else ""))
     unnamed = stem if rows["key"].n_unique() == 1 else pl.format("{}-{}", stem, "row")
     calls = rows.filter(pl.col("fault").is_null())
-    if "speaker" in table.columns:
+    if "speaker" in table.places:
         calls = calls.group_by("key", maintain_order=True).agg(
             pl.col("text").str.join("\n"), pl.exclude("text").drop_nulls().first()
         )
-    return calls.with_columns(name=pl.coalesce("id", unnamed)), Table(rows, table.columns).refusals(path)
+    return calls.with_columns(name=pl.coalesce("id", unnamed)), table.messages(path, rows)
 
 
 def _keyed_turns(rows: pl.DataFrame, has_ids: bool) -> pl.DataFrame:
@@ -75,32 +112,10 @@ def _written_time() -> pl.Expr:
     is_clock = clock.str.contains(r"^(?:오[전후] ?)?\d{1,2}\s?[:시]|^\d{6}$")
     return (
         pl.when(is_clock)
-        .then(pl.concat_str("date", clock, separator=" ", ignore_nulls=True))
+        .then(
+            pl.concat_str(
+                pl.col("date").str.strip_suffix(" 00:00:00"), clock, separator=" ", ignore_nulls=True
+            )
+        )
         .otherwise(pl.coalesce("at", "date", "time"))
-    )
-
-
-def _time(written: str) -> datetime | None:
-    return None if _NO_DATE.fullmatch(written) else parse_time(written)
-
-
-def _phone(written: str) -> str | None:
-    if _ROUNDED.fullmatch(written):
-        raise ValueError(f"a spreadsheet rounded the phone number to {written}; export that column as text")
-    return normalise_phone(written)
-
-
-def _parsed(rows: pl.DataFrame, column: str, parse: Callable[[str], Any], dtype: pl.DataType) -> pl.DataFrame:
-    """Parses each distinct value once. A ValueError becomes the fault of the rows that hold it."""
-    values, faults = {}, {}
-    for written in rows[column].drop_nulls().unique():
-        try:
-            values[written] = parse(written)
-        except ValueError as error:
-            faults[written] = str(error)
-    return rows.with_columns(
-        pl.col(column).replace_strict(values, default=None, return_dtype=dtype),
-        fault=pl.coalesce(
-            "fault", pl.col(column).replace_strict(faults, default=None, return_dtype=pl.String)
-        ),
     )

@@ -2,12 +2,14 @@
 
 # ruff: noqa: SIM905
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from ingest.readers.calls import gather
-from ingest.readers.files import load, refusal_of
+from ingest.readers.calls import NO_TEXT, find_table, gather
+from ingest.readers.contents import holds_money
+from ingest.readers.loading import load, refusal_of
 from ingest.readers.table import Table
 from ingest.transcript import prepare
 from records.errors import RingtraceError
@@ -20,11 +22,8 @@ _LABELS = dict.fromkeys(
 def read_labelled(path: Path) -> pl.DataFrame:
     """DataFrame[name, text, label, group, source, scam_type]. Any row that cannot be read stops it."""
     try:
-        reader, content = load(path)
-        if not hasattr(reader, "read_table"):
-            raise RingtraceError("it is not a table; use a CSV with the columns text and label")
-        table = reader.read_table(path, content)
-        if "label" not in table.columns:
+        table = _table_in(path)
+        if "label" not in table.places:
             raise RingtraceError("no label column; add one named label, with 1 for phishing and 0 for normal")
     except (OSError, RingtraceError) as error:
         raise RingtraceError(str(refusal_of(path, error))) from None
@@ -37,6 +36,21 @@ def read_labelled(path: Path) -> pl.DataFrame:
     return calls.select("name", "text", "label", groups, pl.col("source").fill_null("unknown"), "scam_type")
 
 
+def _table_in(path: Path) -> Table:
+    reader, content = load(path)
+    if not hasattr(reader, "sheets"):
+        raise RingtraceError("it is not a table; use a CSV with the columns text and label")
+    sheets = reader.sheets(path, content)
+    tables = [table for sheet in sheets if not holds_money(sheet) and (table := find_table(sheet))]
+    if len(tables) > 1:
+        raise RingtraceError("it has calls on several sheets; put them on one")
+    if tables:
+        return tables[0]
+    if any(map(holds_money, sheets)):
+        raise RingtraceError("it holds transfers or reports, not calls; `ringtrace ingest` reads those")
+    raise RingtraceError(NO_TEXT)
+
+
 def _with_labels(table: Table) -> Table:
     written = pl.col("label").fill_null("")
     label = (
@@ -44,7 +58,7 @@ def _with_labels(table: Table) -> Table:
         .str.replace_all(r"\s", "")
         .replace_strict(_LABELS, default=None, return_dtype=pl.Int8)
     )
-    call = pl.col("id" if "speaker" in table.columns else "row")
+    call = pl.col("id" if "speaker" in table.places else "row")
     unknown = label.is_null() & ((written != "") | label.is_null().all().over(call))
     fault = (
         pl.when(unknown)
@@ -56,7 +70,7 @@ def _with_labels(table: Table) -> Table:
         .when(label.drop_nulls().n_unique().over(call) > 1)
         .then(pl.lit("the turns of one call have different labels"))
     )
-    return Table(table.rows.with_columns(label=label, fault=pl.coalesce("fault", fault)), table.columns)
+    return replace(table, rows=table.rows.with_columns(label=label, fault=pl.coalesce("fault", fault)))
 
 
 def _by_words(calls: pl.DataFrame) -> pl.Series:

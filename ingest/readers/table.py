@@ -1,107 +1,78 @@
-"""Finds the header among a table's rows, and the columns that Ringtrace knows."""
+"""The rows below a header, under the names that Ringtrace knows their columns by."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
-from unicodedata import normalize
 
 import polars as pl
 
+from ingest.readers.sheet import Sheet, places_of, plain
 from ingest.readers.source import Refusal
 from records.errors import RingtraceError
 
-HEADER_WITHIN = 50  # rows
-_BATCH = 2000
-_QUOTE_IT = "put text that has separators or line breaks in quotes"
-
-# Where a table has several names for one column, the first listed wins.
-COLUMNS = {
-    "text": "text transcript script 녹취록 통화내용 content 내용 utterance 발화 발화내용",
-    "id": "call_id 통화id id 아이디",
-    "at": "start_time started_at 통화일시 시작일시 시작시간 시작시각 통화시각 datetime timestamp 일시 at",
-    "date": "date call_date 통화일자 통화일 일자 날짜",
-    "time": "time call_time start 시각 시간",
-    "caller": "caller caller_number 발신번호 발신자번호",
-    "callee": "callee callee_number 수신번호 수신자번호",
-    "speaker": "speaker 화자 발화자",
-    "label": "label 라벨 레이블",
-    "group": "group 그룹",
-    "source": "source 출처",
-    "scam_type": "scam_type 사기유형",
-}
+MOST_MESSAGES = 1000  # of one kind, about one table
+RAGGED = (
+    "the header has {} cells and this row has {}; put a cell that has separators or line breaks in quotes"
+)
 
 
 @dataclass(frozen=True)
 class Table:
-    rows: (
-        pl.DataFrame
-    )  # `row`, `fault` (null, or why the row cannot be read), and every one of COLUMNS as text
-    columns: set[str]  # those that the file has
+    # `row`, `cells`, `line`, `fault` (null, or why the row cannot be read), and every known column as text
+    rows: pl.DataFrame
+    places: dict[str, list[int]]  # of the columns that the file has
+    header: list[str]
+    sheet: str | None
 
-    def refusals(self, path: Path) -> list[Refusal]:
-        return [Refusal(path, *fault) for fault in self.rows.select("fault", "row").drop_nulls().iter_rows()]
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", normalize("NFKC", name)).lower()
-
-
-_NAMES = {column: [_plain(name) for name in names.split()] for column, names in COLUMNS.items()}
-
-
-def columns_in(cells: list[str]) -> dict[str, list[int]]:
-    """Where each known column stands, or nothing if this row is no header."""
-    places: dict[str, list[int]] = {}
-    for place, cell in enumerate(cells):
-        if len(cell) < 50:
-            places.setdefault(_plain(cell), []).append(place)
-    found = {
-        column: places[name]
-        for column, names in _NAMES.items()
-        if (name := next((name for name in names if name in places), None))
-    }
-    return found if "text" in found else {}
+    def messages(self, path: Path, rows: pl.DataFrame, column: str = "fault") -> list[Refusal]:
+        """One for each of these rows that has something in that column."""
+        found = rows.select(column, "row").drop_nulls().sort("row")
+        listed = [
+            Refusal(path, cause, row, self.sheet) for cause, row in found.head(MOST_MESSAGES).iter_rows()
+        ]
+        if found.height > MOST_MESSAGES:
+            cause, row = found.row(MOST_MESSAGES)
+            more = f"{found.height - MOST_MESSAGES:,} more rows, up to row {found['row'][-1]}, are not listed"
+            listed.append(Refusal(path, f"{cause} ({more})", row, self.sheet))
+        return listed
 
 
-def _header_likeness(cells: list[str]) -> tuple[int, bool]:
-    """A title may be the single word `녹취록`, so a fuller row below it wins."""
-    return min(len(columns_in(cells)), 2), sum(bool(cell.strip()) for cell in cells) > 1
-
-
-def table_of(path: Path, rows: Iterable[list[str]]) -> Table:
-    """Rows above the header, empty rows and repeats of the header are no data."""
-    numbered: Iterator[tuple[int, list[str]]] = enumerate(rows, start=1)
-    top = list(islice(numbered, HEADER_WITHIN))
-    header_row, header = max(top, key=lambda row: _header_likeness(row[1]))
-    if not columns_in(header):
-        raise RingtraceError(f"no text column; name one of them {', '.join(COLUMNS['text'].split()[:7])}")
-    numbered = chain(top[header_row:], numbered)
-    places = columns_in(header)
-    for first, *others in places.values():
-        if others:
+def table_of(
+    sheet: Sheet, header_index: int, columns: Mapping[str, Sequence[str]], several: Collection[str] = ()
+) -> Table:
+    """Empty rows are no data. A column in `several` joins all that bear one of its names, with tabs."""
+    header = sheet.top[header_index]
+    places = places_of(header, columns)
+    for column, (first, *others) in places.items():
+        if column not in several and others and plain(header[others[0]]) == plain(header[first]):
             raise RingtraceError(f"two columns are named {header[first].strip()}; rename one")
-    width, needed = len(header), places["text"][0] + 1
+    cells = pl.col("cells")
 
-    def record(row: int, cells: list[str]) -> list[int | str | None]:
-        fault = None
-        if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
-            fault = f"the header has {width} cells and this row has {len(cells)}; {_QUOTE_IT}"
-        return [row, fault, *(cells[place] if place < len(cells) else None for (place,) in places.values())]
+    def cell(place: int) -> pl.Expr:
+        text = cells.list.get(place, null_on_oob=True).str.normalize("NFC").str.strip_chars()
+        return pl.when(text != "").then(text)
 
-    records = (
-        record(row, cells) for row, cells in numbered if cells != header and any(map(str.strip, cells))
-    )
-    schema = {"row": pl.Int32, "fault": pl.String} | dict.fromkeys(places, pl.String)
-    batches = [
-        pl.DataFrame(batch, schema, orient="row") for batch in iter(lambda: list(islice(records, _BATCH)), [])
-    ]
-    if not batches:
+    def named(column: str) -> pl.Expr:
+        if column not in places:
+            return pl.lit(None, pl.String)
+        if column in several:
+            text = pl.concat_str(map(cell, places[column]), separator="\t", ignore_nulls=True)
+            return pl.when(text != "").then(text)
+        return cell(places[column][0])
+
+    surplus = cells.list.slice(len(header)).list.join("").str.contains(r"\S")
+    rows = sheet.grid.with_columns(sheet.lines).slice(header_index + 1)
+    rows = rows.filter(pl.col("line").str.contains(r"\S"), pl.col("line") != "\t".join(header))
+    if rows.is_empty():
         raise RingtraceError("the table has no rows below its header")
-    rows_read = pl.concat(batches).with_columns(
-        pl.col("text").fill_null(""),
-        pl.col(set(places) - {"text"}).str.normalize("NFC").str.strip_chars().replace("", None),
-        *(pl.lit(None, pl.String).alias(column) for column in COLUMNS if column not in places),
+    rows = rows.with_columns(
+        *(named(column).alias(column) for column in columns),
+        fault=ragged(rows.select(surplus).to_series(), header),
     )
-    return Table(rows_read, set(places))
+    return Table(rows, places, header, sheet.name)
+
+
+def ragged(which: pl.Expr | pl.Series, header: Sequence[str]) -> pl.Expr:
+    return pl.when(which).then(
+        pl.format(RAGGED, len(header), pl.when(which).then(pl.col("cells").list.len()))
+    )

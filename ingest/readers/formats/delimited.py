@@ -1,51 +1,96 @@
 """CSV and TSV, as spreadsheets and people save them."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
 from pathlib import Path
 
-from ingest.readers.calls import calls_of
-from ingest.readers.source import SourceFile, decode
-from ingest.readers.table import HEADER_WITHIN, Table, columns_in, table_of
+import polars as pl
+
+from ingest.readers.calls import COLUMNS
+from ingest.readers.sheet import HEADER_WITHIN, MOST_COLUMNS, Sheet, places_of
+from ingest.readers.source import decode
+from ingest.statements.layouts import NAMES
 from records.errors import RingtraceError
 
 SUFFIXES = [".csv", ".tsv"]
 
-_MOST_COLUMNS = 20_000  # more than a spreadsheet holds
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-# A cell in proper quotes, or else whatever stands before the next separator.
-_CELL = r' *"((?:[^"]++|"")*+)" *(?=[{0}\r\n]|\Z)|([^{0}\r\n]*+)'
+_DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_SAMPLE = 50_000  # characters
+_QUOTED = r' *"(?:[^"]|"")*" *'
+_DATED_ROW = re.compile(rb"20\d\d[-./]?\d[^\r\n]{0,40}?([\t,;|])[^\r\n]{0,200}?\1")
+_TEXT = {"": COLUMNS["text"]}
+_KNOWN = {
+    "": [name for columns in (COLUMNS, *NAMES.values()) for names in columns.values() for name in names]
+}
+_A_NAME = re.compile(r'[^\W\d][^,;|\t"]{0,40}')
 
 
-def read(path: Path, content: bytes) -> SourceFile:
-    return calls_of(path, content, read_table(path, content))
-
-
-def read_table(path: Path, content: bytes) -> Table:
+def sheets(path: Path, content: bytes) -> list[Sheet]:
     text = decode(content)
+    separator, start = separator_of(path, text)
+    rows = split(text[start:], separator)
+    if (rows.list.len() > MOST_COLUMNS).any():
+        raise RingtraceError(f"a row has more than {MOST_COLUMNS:,} cells")
+    return [Sheet.of(None, rows)]
+
+
+def may_be_a_table(content: bytes) -> bool:
+    """A quick look at a file of plain text, for a date with more cells after it."""
+    return _DATED_ROW.search(content[:_SAMPLE].replace(b"\0", b"")) is not None
+
+
+def separator_of(path: Path, text: str) -> tuple[str, int]:
+    """The separator that best cuts some row into a header, and where the table starts."""
     if declared := _DECLARED.match(text):
-        return table_of(path, _rows(text, declared[1], declared.end()))
-    top = text[: _MOST_COLUMNS - 1]
+        return declared[1], declared.end()
+    sample = text[:_SAMPLE]
+    usual = "\t" if path.suffix.lower() == ".tsv" else ","
+    present = [separator for separator in dict.fromkeys(usual + ",\t;|") if separator in sample]
 
-    def columns_found(separator: str) -> int:
-        return max(len(columns_in(cells)) for cells in islice(_rows(top, separator), HEADER_WITHIN))
-
-    separator = max("\t,;|" if path.suffix.lower() == ".tsv" else ",\t;|", key=columns_found)
-    return table_of(path, _rows(text, separator))
+    if present in ([], [usual]):
+        return usual, 0
+    return max(dict.fromkeys([usual, *present]), key=lambda separator: _fit(split(sample, separator))), 0
 
 
-def _rows(text: str, separator: str, position: int = 0) -> Iterator[list[str]]:
-    """Where `csv` and Polars let a stray quote swallow the rows below, this keeps it as a character."""
-    cell = re.compile(_CELL.format(re.escape(separator)))
-    cells = []
-    while position <= len(text) and (found := cell.match(text, position)):
-        cells.append(found[2] if found[1] is None else found[1].replace('""', '"'))
-        if len(cells) > _MOST_COLUMNS:
-            raise RingtraceError(f"a row has more than {_MOST_COLUMNS:,} cells")
-        position = found.end()
-        if not text.startswith(separator, position):
-            yield cells
-            cells = []
-            position += text.startswith("\r\n", position)
-        position += 1
+def _fit(rows: pl.Series) -> tuple[int, int, int]:
+    """How many known names a row has or, with none, how many rows are as wide as a row of other names."""
+    top = rows.head(HEADER_WITHIN).to_list()
+    known = max((len(places_of(cells, _KNOWN).get("", [])), len(cells)) for cells in top)
+    if known[0] > 1 or any(len(cells) == 1 and places_of(cells, _TEXT) for cells in top[:1]):
+        return known[0], 0, known[1] * (known[0] > 1)
+    widths = Counter(len(cells) for cells in top)
+    headers = [
+        len(cells)
+        for cells in top
+        if sum(bool(_A_NAME.fullmatch(cell.strip())) for cell in cells) > max(1, sum(map(bool, cells)) / 2)
+    ]
+    # Rows may end in one more separator than their header.
+    return known[0], *max(((widths[width] + widths[width + 1], width) for width in headers), default=(0, 0))
+
+
+def split(text: str, separator: str) -> pl.Series:
+    """A list of cells for each row.
+
+    A cell is in proper quotes, or else is whatever stands before the next separator. So a stray quote is
+    a character, where `csv` and `pl.read_csv` would let it swallow the rows below.
+    """
+    mark = rf"\x{{{ord(separator):x}}}"
+    cell = rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
+    # Cell after cell, until one leaves off at the start of a line.
+    rows = pl.Series([text + "\n"]).str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)")
+    rows = rows.explode().str.strip_chars_end("\r\n").to_frame("row")
+    row, one = pl.col("row"), pl.element().str.strip_suffix(separator)
+    inside = one.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+    unquoted = pl.when(one.str.contains(f"^{_QUOTED}$")).then(inside).otherwise(one)
+    has_quotes = row.str.contains('"', literal=True)
+    return (
+        rows.lazy()
+        .select(
+            pl.coalesce(
+                pl.when(has_quotes).then(row + separator).str.extract_all(cell + mark).list.eval(unquoted),
+                pl.when(~has_quotes).then(row).str.split(separator),
+            )
+        )
+        .collect(engine="streaming")
+        .to_series()
+    )

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from ingest.readers import Refusal, files, read
+from ingest.readers import Refusal, loading, read
 from ingest.readers.source import MAX_CALL_CHARACTERS
 from records.frames import RAW_CALLS
 
@@ -33,7 +33,7 @@ def test_walks_folders_in_order_without_litter_or_repeats(tmp_path):
         ("a.csv", b"\xef\xbb\xbf \n", "empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
         ("a.txt", b"MZ\0\0\0", "binary"),
-        ("a.zip", b"PK", ".zip files are not supported; use .csv, .tsv, .txt"),
+        ("a.zip", b"PK", ".zip files are not supported; use .csv, .htm"),
         ("a.txt", None, "no such file"),
         pytest.param("a.txt", b"a" * (MAX_CALL_CHARACTERS + 1), "longer than 1,000,000", id="long"),
         ("a.csv", b"id,words\n1,x", "no text column"),
@@ -53,7 +53,7 @@ def test_a_bad_file_is_named_with_its_cause_and_the_rest_are_read(tmp_path, name
 
 
 def test_a_file_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 3)
+    monkeypatch.setattr(loading, "MAX_FILE_BYTES", 3)
     (tmp_path / "a.csv").write_bytes(b"text\na")
     assert "larger than" in next(read([tmp_path])).cause
 

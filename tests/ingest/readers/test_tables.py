@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ingest.readers import read, read_labelled
-from ingest.readers.formats import delimited
 from ingest.transcript import prepare
 from records.errors import RingtraceError
 
@@ -89,7 +88,9 @@ def test_a_call_is_never_read_without_one_of_its_turns(table):
 def test_reads_back_what_csv_writes(tmp_path_factory, texts, separator):
     written = io.StringIO()
     csv.writer(written, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
-    source = delimited.read(tmp_path_factory.getbasetemp() / "a.csv", written.getvalue().encode())
+    path = tmp_path_factory.getbasetemp() / "a.csv"
+    path.write_bytes(written.getvalue().encode())
+    (source,) = read([path])
     assert source.calls["text"].to_list() == texts
 
 

@@ -1,0 +1,67 @@
+"""Saves invented rows in each format that a table arrives in."""
+
+import csv
+import html
+import io
+from datetime import datetime, time
+
+import pytest
+import xlsxwriter
+
+from ingest.readers import read
+
+
+def as_csv(rows, separator=",", encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_xlsx(rows=None, **sheets):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"default_date_format": "yyyy-mm-dd hh:mm"}) as book:
+        for name, cells in (sheets or {"Sheet1": rows}).items():
+            sheet = book.add_worksheet(name)
+            for index, row in enumerate(cells):
+                sheet.write_row(index, 0, row)
+    return content.getvalue()
+
+
+def as_xls(rows):
+    xlwt = pytest.importorskip("xlwt", reason="xlwt writes the old Excel format")
+    book, content = xlwt.Workbook(), io.BytesIO()
+    sheet, dated = book.add_sheet("Sheet1"), xlwt.easyxf(num_format_str="yyyy-mm-dd hh:mm")
+    for index, row in enumerate(rows):
+        for place, cell in enumerate(row):
+            sheet.write(index, place, cell, *[dated] * isinstance(cell, datetime | time))
+    book.save(content)
+    return content.getvalue()
+
+
+def as_html(rows):
+    body = "".join("<tr>" + "".join(f"<td>{html.escape(str(c))}&nbsp;</td>" for c in row) for row in rows)
+    return f"<html><head><style>td {{}}</style></head><table>{body}</table></html>".encode("cp949")
+
+
+FORMATS = {
+    "csv": (".csv", as_csv),
+    "cp949": (".csv", lambda rows: as_csv(rows, ";", "cp949")),
+    "unicode text": (".txt", lambda rows: as_csv(rows, "\t", "utf-16")),
+    "text as xls": (".xls", lambda rows: as_csv(rows, "\t", "cp949")),
+    "xlsx": (".xlsx", as_xlsx),
+    "xls": (".xls", as_xls),
+    "html": (".xls", as_html),
+}
+
+
+def read_saved(folder, content, name="invented.csv", layouts=None):
+    """`content` is bytes, text, or rows for a CSV file."""
+    if not isinstance(content, bytes):
+        content = content.encode() if isinstance(content, str) else as_csv(content)
+    (folder / name).write_bytes(content)
+    (found,) = read([folder / name], layouts)
+    return found
+
+
+def told(messages):
+    return {message.row: message.cause for message in messages}
