@@ -25,6 +25,10 @@ def known(db: Connection, calls: Sequence[str]) -> list[str]:
     return [call for (call,) in db.execute(f"SELECT id FROM calls WHERE id IN {AMONG}", listed(calls))]
 
 
+def any_stored(db: Connection) -> bool:
+    return bool(db.execute("SELECT EXISTS (SELECT 1 FROM calls)").fetchone()[0])
+
+
 def add(db: Connection, calls: pl.DataFrame, turns: pl.DataFrame) -> None:
     insert(db, "calls", conform(calls, CALLS).drop("text").rename({"call": "id"}))
     insert(db, "texts", conform(calls, TEXTS))

@@ -26,6 +26,7 @@ class Casefile:
         self.folder = folder.resolve()
         self.evidence = self.folder / "evidence"
         self.graph = self.folder / "graph"
+        self.layouts = self.folder / "layouts"
         if not (self.folder / DATABASE).is_file():
             raise RingtraceError(
                 f"There is no workspace at {self.folder}. `ringtrace ingest` makes one, "
@@ -56,6 +57,7 @@ class Casefile:
         own = (
             "evidence",
             "graph",
+            "layouts",
             "create.lock",
             "write.lock",
             DATABASE,
@@ -65,7 +67,7 @@ class Casefile:
         return any(whole.is_relative_to(self.folder / name) for name in own)
 
     def lock(self) -> FileLock:
-        """Held by whoever changes calls or scores. The system frees it if they die."""
+        """Held by whoever changes calls, transfers or scores. The system frees it if they die."""
         return FileLock(self.folder / "write.lock", mode=0o600)
 
     def busy(self) -> bool:

@@ -166,3 +166,49 @@ CREATE TRIGGER audit_is_never_changed BEFORE UPDATE ON audit
 BEGIN SELECT RAISE(ABORT, 'the audit log only grows'); END;
 CREATE TRIGGER audit_is_never_cut BEFORE DELETE ON audit
 BEGIN SELECT RAISE(ABORT, 'the audit log only grows'); END;
+
+-- What was read about money from one file's bytes: the entries from `first`, rows and then reports.
+CREATE TABLE readings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sha256 TEXT NOT NULL,
+    first INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    superseded INTEGER NOT NULL  -- 1 once the same bytes have been read differently
+);
+CREATE UNIQUE INDEX readings_by_file ON readings (sha256) WHERE NOT superseded;
+
+-- What a reader said of a file whose rows it kept, such as a gap in the balance.
+CREATE TABLE notices (
+    reading INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
+    sheet TEXT,
+    "row" INTEGER,
+    message TEXT NOT NULL
+);
+
+-- Rows, reports, transfers and accounts, column-wise. readings.py and ledger.py declare each frame.
+CREATE TABLE pages (
+    frame TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    parquet BLOB NOT NULL,
+    UNIQUE (frame, page)
+);
+
+CREATE TABLE mixtures (
+    version TEXT PRIMARY KEY,
+    model BLOB NOT NULL,
+    at TEXT NOT NULL
+);
+
+-- One row. `mixture` gave every transfer's score; `given` is 1 if the user supplied it.
+CREATE TABLE ledger (
+    revision INTEGER NOT NULL,
+    mixture TEXT REFERENCES mixtures,
+    given INTEGER NOT NULL
+);
+INSERT INTO ledger VALUES (0, NULL, 0);
+
+-- The revision of the ledger that each graph is known to hold.
+CREATE TABLE graphs (
+    id TEXT PRIMARY KEY,
+    revision INTEGER NOT NULL
+);

@@ -1,11 +1,10 @@
-"""The path of a call: casefile, graph, Cypher, model, and back into both.
+"""Files in, and each kind of evidence along its own path: ringtrace.calls or ringtrace.money.
 
-Every step begins by asking the casefile what is left to do, so the steps that finish an import are the
-ones that heal a crash or fill a new graph. The caller holds the workspace's lock.
+The caller holds the workspace's lock. Readers, the extractor and models are imported only when there is
+work for them, so that a query of a settled workspace starts at once.
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,172 +12,97 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from casefile import audit, calls, imports, scores
+from casefile import calls, imports, ledger, readings, scores
 from casefile.folder import Casefile
 from graph.store import GraphStore
-from ingest.extractor import Extractor
-from ingest.quotes import quote
-from ingest.readers import Refusal, read
-from ingest.transcript import prepare
-from records.errors import RingtraceError
-from records.frames import TEXTS, conform
-from ringtrace.batches import batched, measured
-from ringtrace.classifiers import load_classifier
-from ringtrace.identity import call_ids
+from ringtrace import money
 from ringtrace.progress import Progress
 
 if TYPE_CHECKING:
-    from models.calls.classifier import Classifier
+    from ingest.readers import Refusal
+    from models.transfers.behaviour import Behaviour
+    from ringtrace.calls import CallPath
 
 
 @dataclass
 class Ingested:
-    added: int = 0
-    known: int = 0  # already stored, or repeated in these files
-    refusals: list[Refusal] = field(default_factory=list)
+    added: int = 0  # calls
+    known: int = 0  # calls already stored, or repeated in these files
+    transfers: money.Booked = field(default_factory=money.Booked)
+    refusals: "list[Refusal]" = field(default_factory=list)
+    notices: "list[Refusal]" = field(default_factory=list)  # of rows that were kept
 
 
 class Pipeline:
     def __init__(self, casefile: Casefile, graph: GraphStore, cues: Path | None, progress: Progress) -> None:
         self._casefile, self._graph, self._cues, self._progress = casefile, graph, cues, progress
-        self._classifiers: dict[Path | None, Future[Classifier]] = {}
 
-    def ingest(self, paths: Sequence[Path], model: Path | None) -> Ingested:
-        outcome = Ingested()
-        originals: list[imports.Original] = []
-
-        def kept() -> Iterator[pl.DataFrame]:
-            for found in read(paths):
-                if isinstance(found, Refusal):
-                    outcome.refusals += [] if self._casefile.owns(found.path) else [found]
-                    continue
-                outcome.refusals += found.refusals
-                originals.append(imports.keep(self._casefile.evidence, found.path, found.content))
-                yield measured(found.calls).with_columns(file=len(originals) - 1)
-
+    def ingest(
+        self, paths: Sequence[Path], model: Path | None, transfer_model: Path | None = None
+    ) -> Ingested:
+        outcome, given = Ingested(), _load(transfer_model)
+        found: list[tuple[imports.Original, readings.Reading]] = []
         self._progress("Reading", 0, None)
-        for raw in batched(kept()):
-            added = self._store(raw, originals, model)
+        for added, known in self._calls.store(self._read(paths, outcome, found), model):
             outcome.added += added
-            outcome.known += raw.height - added
+            outcome.known += known
             self._progress("Reading", outcome.added + outcome.known, None)
+        if found or given:
+            outcome.transfers, notices = money.book(self._casefile, found, given, self._progress)
+            outcome.notices += notices
         self.settle()
         return outcome
 
-    def rescore(self, model: Path | None) -> int:
-        version, cues = self._classifier(model).result().version, self._extractor.fingerprint
-        with self._casefile.write() as db:
-            count = scores.request_all(db, model)
-            audit.log(db, "rescore", {"model": version, "cues": cues})
+    def rescore(self, model: Path | None, transfer_model: Path | None = None, refit: bool = False) -> int:
+        """Returns the number of calls."""
+        given = _load(transfer_model)
+        with self._casefile.read() as db:
+            has_calls, has_transfers = calls.any_stored(db), ledger.revision(db) > 0
+        count = self._calls.request_all(model) if has_calls or model else 0
+        if has_transfers or given or refit:
+            money.rescore(self._casefile, given, refit, self._progress)
         self.settle()
         return count
 
     def settle(self) -> None:
-        """Score every call that waits, and leave the graph holding all that the casefile holds."""
+        """Score all that waits, and leave the graph holding all that the casefile holds."""
+        money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
-            waiting = scores.waiting(db)
-        for model in waiting:
-            self._classifier(model)
-            self._refresh_facts(model)
-        self._fill_graph()
-        for model, sizes in waiting.items():
-            for batch in self._batches("Scoring", sizes):
-                self._score(batch, model)
+            unfinished = scores.unfinished(db) or calls.missing_from(db, self._graph.id).height
+        if unfinished:
+            self._calls.settle()
 
-    def _store(self, raw: pl.DataFrame, originals: list[imports.Original], model: Path | None) -> int:
-        """Commit a batch, and return how many of its calls were new."""
-        raw = raw.with_columns(call=pl.int_range(pl.len()).cast(pl.String))
-        texts, turns = prepare(raw.select("call", "text"))
-        found = raw.with_columns(texts["text"], position="call")
-        found = found.with_columns(call_ids(found))
-        with self._casefile.read() as db:
-            known = calls.known(db, found["call"].to_list())
-        new = found.filter(pl.col("call").is_first_distinct(), ~pl.col("call").is_in(known))
-        turns = turns.rename({"call": "position"}).join(
-            new.select("position", "call"), on="position", maintain_order="left"
-        )
-        if new.height:
-            texts, ids = conform(new, TEXTS), new["call"].to_list()
-            extraction = self._extractor.extract(texts)
-            quotes = quote(texts, turns, extraction.facts)
-            if model:  # no call may be left waiting for a model that does not load
-                self._classifier(model).result()
-        with self._casefile.write() as db:
-            if new.height:
-                calls.add(db, new, turns)
-                calls.save_facts(db, ids, extraction, quotes, self._extractor.fingerprint)
-                scores.request(db, ids, model)
-            supplied = {file: imports.record(db, originals[file]) for file in found["file"].unique().sort()}
-            sources = found.select("call", pl.col("file").replace_strict(supplied).alias("import"), "row")
-            imports.add_sources(db, sources)
-        return new.height
+    def _read(
+        self, paths: Sequence[Path], outcome: Ingested, found: list[tuple[imports.Original, readings.Reading]]
+    ) -> Iterator[tuple[imports.Original, pl.DataFrame]]:
+        """Keeps each file and gives its calls. What it says of money is added to `found`."""
+        from ingest.readers import Refusal, read
 
-    def _refresh_facts(self, model: Path | None) -> None:
-        with self._casefile.read() as db:
-            stale = scores.stale(db, model, self._extractor.fingerprint)
-        for batch in self._batches("Extracting", stale):
-            with self._casefile.read() as db:
-                texts, turns = calls.texts(db, batch), calls.turns(db, batch)
-            extraction = self._extractor.extract(texts)
-            quotes = quote(texts, turns, extraction.facts)
-            with self._casefile.write() as db:
-                calls.save_facts(db, batch, extraction, quotes, self._extractor.fingerprint)
-                scores.request(db, batch, model)
-
-    def _fill_graph(self) -> str:
-        """Returns the id of the graph that was filled."""
-        graph = self._graph.id
-        with self._casefile.read() as db:
-            missing = calls.missing_from(db, graph)
-        for batch in self._batches("Writing the graph", missing):
-            with self._casefile.read() as db:
-                stored, scoring = calls.load(db, batch), scores.load(db, batch)
-            self._graph.write_calls(stored)
-            scored = scoring.scores.filter(pl.col("model").is_not_null())["call"]
-            if scored.len():
-                self._graph.write_scores(scoring.only(scored))
-            with self._casefile.write() as db:
-                calls.mark(db, batch, graph)
-        return graph
-
-    def _score(self, batch: list[str], model: Path | None) -> None:
-        graph = self._fill_graph()
-        subgraphs = self._graph.subgraphs(batch)
-        if self._graph.id != graph:  # an emptied graph would make every call look innocent
-            raise RingtraceError(
-                "The graph was emptied while calls were being scored. Run the command again."
-            )
-        with self._casefile.read() as db:
-            texts = calls.texts(db, batch)
-        try:
-            classifier = self._classifier(model).result()
-        except RingtraceError as error:
-            raise RingtraceError(
-                f"Calls wait for a model that does not load; `ringtrace rescore` can use another. {error}"
-            ) from error
-        scoring = classifier.score(texts, subgraphs)
-        with self._casefile.write() as db:
-            scores.save(db, scoring, classifier.version, model)
-        self._graph.write_scores(scoring)
-        with self._casefile.write() as db:
-            calls.mark(db, batch, graph)
-
-    def _batches(self, stage: str, sizes: pl.DataFrame) -> Iterator[list[str]]:
-        done = 0
-        for batch in batched([sizes]):
-            self._progress(stage, done, sizes.height)
-            yield batch["call"].to_list()
-            done += batch.height
-            self._progress(stage, done, sizes.height)
-
-    def _classifier(self, model: Path | None) -> "Future[Classifier]":
-        """Loads beside the caller, so that torch is imported while the graph is being written."""
-        if model not in self._classifiers:
-            loader = ThreadPoolExecutor(1)
-            self._classifiers[model] = loader.submit(load_classifier, model)
-            loader.shutdown(wait=False)
-        return self._classifiers[model]
+        for file in read(paths, self._casefile.layouts):
+            if isinstance(file, Refusal):
+                outcome.refusals += [] if self._casefile.owns(file.path) else [file]
+                continue
+            outcome.refusals += file.refusals
+            outcome.notices += file.notices
+            original = imports.keep(self._casefile.evidence, file.path, file.content)
+            if file.ledger_rows.height or file.reports.height:
+                notices = [(notice.sheet, notice.row, notice.cause) for notice in file.notices]
+                found.append(
+                    (original, readings.Reading(original.sha256, file.ledger_rows, file.reports, notices))
+                )
+            if file.calls.height:
+                yield original, file.calls
 
     @cached_property
-    def _extractor(self) -> Extractor:
-        return Extractor(self._cues)
+    def _calls(self) -> "CallPath":
+        from ringtrace.calls import CallPath
+
+        return CallPath(self._casefile, self._graph, self._cues, self._progress)
+
+
+def _load(folder: Path | None) -> "Behaviour | None":
+    if folder is None:
+        return None
+    from models.transfers.behaviour import Behaviour
+
+    return Behaviour.load(folder)

@@ -13,6 +13,7 @@ from records.frames import SCORES, TEXTS
 from records.subgraphs import subgraphs_of
 from ringtrace.batches import batched, measured
 from ringtrace.classifiers import load_classifier
+from ringtrace.paths import Paths, as_paths
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
 
@@ -21,7 +22,7 @@ COLUMNS = pl.Schema({"name": pl.String(), "turn": pl.Int32(), **SCORES})
 BY_CALL = ["name", *list(SCORES)[1:]]
 BY_TURN = ["name", "turn", "score", "flagged", "status", "reason"]
 
-Paths = str | Path | Iterable[str | Path]
+NOT_CALLS = "it holds transfers or reports, not calls; use `ringtrace ingest`"
 
 
 class Screen:
@@ -70,6 +71,12 @@ def classify(
 
     def calls() -> Iterator[pl.DataFrame]:
         for found in read(as_paths(paths)):
+            if (
+                not isinstance(found, Refusal)
+                and found.calls.is_empty()
+                and (found.ledger_rows.height or found.reports.height)
+            ):
+                found = Refusal(found.path, NOT_CALLS)
             for refusal in [found] if isinstance(found, Refusal) else found.refusals:
                 if on_refusal is None:
                     raise RingtraceError(str(refusal))
@@ -87,10 +94,6 @@ def classify_texts(
     raw = pl.DataFrame({"text": [texts] if isinstance(texts, str) else texts}, schema={"text": TEXTS["text"]})
     named = raw.select(pl.col("text").fill_null(""), name=pl.int_range(pl.len()).cast(pl.String))
     return _classify([named], model, turns, silent)
-
-
-def as_paths(paths: Paths) -> list[Path]:
-    return [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
 
 
 def _classify(

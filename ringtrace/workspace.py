@@ -7,20 +7,22 @@ from typing import Any, Self
 
 import polars as pl
 
-from casefile import listings, scores, verdicts
+from casefile import ledger, listings, scores, verdicts
 from casefile.folder import Casefile
 from graph.store import GraphStore
 from records.errors import RingtraceError
+from ringtrace import money_tables
+from ringtrace.paths import Paths, as_paths
 from ringtrace.pipeline import Ingested, Pipeline
 from ringtrace.progress import Progress, silent
-from ringtrace.screening import Paths, as_paths
 from ringtrace.settings import Settings
 
-DEMO_CALLS = Path(__file__).parent / "demo_calls" / "calls.csv"
+DEMO = Path(__file__).parent / "demo_calls"
+DEMO_CALLS = DEMO / "calls.csv"
 
 
 class Workspace:
-    """A folder of calls. Only `ingest` creates it. Use it in a `with` block, or close it."""
+    """A folder of calls and transfers. Only `ingest` creates it. Use it in a `with` block, or close it."""
 
     def __init__(self, path: str | Path | None = None, *, progress: Progress = silent) -> None:
         self._settings = Settings()
@@ -40,18 +42,32 @@ class Workspace:
         if store is not None:
             store.close()
 
-    def ingest(self, paths: Paths, *, model: str | Path | None = None) -> Ingested:
-        """Store and score the calls in these files and folders. What cannot be read is in `.refusals`."""
+    def ingest(
+        self, paths: Paths, *, model: str | Path | None = None, transfer_model: str | Path | None = None
+    ) -> Ingested:
+        """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`."""
         casefile = Casefile.create(self.path)
         if casefile.invented:
-            raise RingtraceError(f"{self.path} holds the demo's invented calls. Name another --workspace.")
+            raise RingtraceError(f"{self.path} holds the demo's invented case. Name another --workspace.")
         with self._pipeline(casefile) as pipeline:
-            return pipeline.ingest(as_paths(paths), _folder(model))
+            return pipeline.ingest(as_paths(paths), _folder(model), _folder(transfer_model))
 
-    def rescore(self, *, model: str | Path | None = None) -> int:
-        """Score every call again, finding its facts again if the cues have changed. Returns how many."""
+    def rescore(
+        self,
+        *,
+        model: str | Path | None = None,
+        transfer_model: str | Path | None = None,
+        refit: bool = False,
+    ) -> int:
+        """Score every call and transfer again. Returns the number of calls.
+
+        Facts are found again if the cues have changed. The mixture is fitted again, unless a
+        `transfer_model` is given now or was earlier; `refit` drops an earlier one.
+        """
+        if refit and transfer_model:
+            raise RingtraceError("Either give a transfer model or refit the workspace's own, not both.")
         with self._pipeline(Casefile(self.path)) as pipeline:
-            return pipeline.rescore(_folder(model))
+            return pipeline.rescore(_folder(model), _folder(transfer_model), refit)
 
     def calls(self) -> pl.DataFrame:
         with self._settled().read() as db:
@@ -64,6 +80,22 @@ class Workspace:
         pairs = pl.element().struct["family"] + "=" + pl.element().struct["value"]
         listed = listed.with_columns(pl.col("qualifiers").list.eval(pairs).list.join("; "))
         return _led_by(listed, "name", "relation", "subject", "object", "qualifiers", "quote")
+
+    def transfers(self) -> pl.DataFrame:
+        with Casefile(self.path).read() as db:
+            return money_tables.transfers(db)
+
+    def reports(self) -> pl.DataFrame:
+        with Casefile(self.path).read() as db:
+            return money_tables.reports(db)
+
+    def accounts(self) -> pl.DataFrame:
+        with Casefile(self.path).read() as db:
+            return ledger.accounts(db)
+
+    def notices(self) -> pl.DataFrame:
+        with Casefile(self.path).read() as db:
+            return money_tables.notices(db)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Read-only Cypher."""
@@ -133,7 +165,8 @@ def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Work
     if not casefile.invented:
         raise RingtraceError(f"{workspace.path} is for real calls. Give the demo a --workspace of its own.")
     with workspace, workspace._pipeline(casefile) as pipeline:
-        refusals = pipeline.ingest([DEMO_CALLS], None).refusals
+        files = sorted(path for path in DEMO.iterdir() if path.name != "README.md")
+        refusals = pipeline.ingest(files, None).refusals
     if refusals:
         raise RingtraceError(f"{refusals[0]} Reinstall Ringtrace.")
     return workspace

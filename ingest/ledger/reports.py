@@ -75,17 +75,12 @@ def _as_paid_out(reports: pl.DataFrame, transfers: pl.DataFrame) -> pl.DataFrame
     """In the victim's own statement. A name finds it only while no namesake's account has such a row."""
     reports = reports.filter((pl.col("channel") == Channel.TRANSFER) | pl.col("to_account").is_not_null())
     transfers = transfers.filter(pl.col("channel") == Channel.TRANSFER, pl.col("from_account").is_not_null())
-    near = pl.concat(
-        candidates(
-            *(side.with_columns(payer=key).drop_nulls("payer") for side in (told, transfers)),
-            ["payer", "amount"],
-            NAMED,
-        )
-        for told, key in (
-            (reports, pl.col("from_account").cast(pl.String)),
-            (reports.filter(pl.col("from_account").is_null()), plain(pl.col("from_name"))),
-        )
+    numbered = candidates(reports.drop_nulls("from_account"), transfers, ["from_account", "amount"], NAMED)
+    reports, transfers = (
+        side.with_columns(payer=plain(pl.col("from_name"))).drop_nulls("payer")
+        for side in (reports.filter(pl.col("from_account").is_null()), transfers)
     )
+    near = pl.concat([numbered, candidates(reports, transfers, ["payer", "amount"], NAMED)], how="diagonal")
     near = near.filter(compatible("to_account"), ~_DATED | (pl.col("gap") <= DATED))
     near = near.with_columns(strength=agreement(near["to_name"], near["to_name_right"]), i="n", j="n_right")
     near = near.filter(pl.col("strength") >= 0, (pl.col("strength") > 0) | (pl.col("gap") <= UNNAMED))

@@ -18,8 +18,8 @@ _TABLE_ALONE = _TABLED & ~_PAID & ~_RECEIVED
 
 # Claims that name the same account, and cannot both be rows of its statement or both be rows of tables.
 _NAMED = (
-    (_PAYER, _PAID, _TABLED),
-    (_PAYEE, ~_RECEIVED, _RECEIVED),
+    (_PAYER, _PAID & ~_TABLED, _TABLED & ~_PAID),
+    (_PAYEE, ~_RECEIVED, _RECEIVED & ~_PAID),
     (_PAYER, _PAID & ~_RECEIVED, _RECEIVED & ~_PAID),
     (_PAYER, ~_TABLED, _TABLE_ALONE),
     (_PAYEE, ~_TABLED, _TABLE_ALONE),

@@ -1,7 +1,7 @@
-"""The commands that take calls in, score them and serve them."""
+"""The commands that take evidence in, score it and serve it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -19,6 +19,16 @@ from ringtrace.cli.options import (
 )
 from ringtrace.cli.terminal import counted, deliver, progress_bars, say
 
+if TYPE_CHECKING:
+    from ringtrace.money import Booked
+
+MOST_NOTICES = 20
+
+TransferModelOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A model from `train transfers`. It stays in force in this workspace."),
+]
+
 
 def demo(
     context: typer.Context,
@@ -29,11 +39,11 @@ def demo(
         Path | None, typer.Option(metavar="DIR", help="Else RINGTRACE_WORKSPACE, else ./demo-workspace.")
     ] = None,
 ) -> None:
-    """Build a workspace of invented calls, and serve it."""
+    """Build a workspace of invented calls and statements, and serve it."""
     with progress_bars() as progress:
         path = ringtrace.demo(chosen_workspace(context), progress=progress).path
     with ringtrace.Workspace(path) as built:
-        say(f"Every call in this demo is invented. {_contents(built)}")
+        say(f"Everything in this demo is invented. {_contents(built)}")
         if no_serve:
             say(f'To see them: ringtrace serve --workspace "{path}"')
         else:
@@ -41,14 +51,26 @@ def demo(
 
 
 def ingest(
-    context: typer.Context, paths: PathsArgument, model: ModelOption = None, workspace: WorkspaceOption = None
+    context: typer.Context,
+    paths: PathsArgument,
+    model: ModelOption = None,
+    transfer_model: TransferModelOption = None,
+    workspace: WorkspaceOption = None,
 ) -> None:
-    """Store calls, find their facts and score them."""
+    """Store and score calls, bank statements, tables of transfers and victims' reports."""
     with opened(context) as target:
-        outcome = target.ingest(paths, model=model)
+        outcome = target.ingest(paths, model=model, transfer_model=transfer_model)
     for refusal in outcome.refusals:
         say(f"Refused: {refusal}")
-    say(f"Added {counted(outcome.added, 'call')}; {outcome.known:,} already stored. {_contents(target)}")
+    for notice in outcome.notices[:MOST_NOTICES]:
+        say(f"Notice: {notice}")
+    if (more := len(outcome.notices) - MOST_NOTICES) > 0:
+        say(f"And {more:,} more: `ringtrace export notices` lists them.")
+    if has_money := outcome.transfers.rows or outcome.transfers.reports:
+        say(_booked(outcome.transfers))
+    if outcome.added or outcome.known or not has_money:
+        say(f"Added {counted(outcome.added, 'call')}; {outcome.known:,} already stored.")
+    say(_contents(target))
     raise typer.Exit(bool(outcome.refusals))
 
 
@@ -74,11 +96,19 @@ def classify(
     raise typer.Exit(bool(refusals))
 
 
-def rescore(context: typer.Context, model: ModelOption = None, workspace: WorkspaceOption = None) -> None:
-    """Score the stored calls again from the graph."""
+def rescore(
+    context: typer.Context,
+    model: ModelOption = None,
+    transfer_model: TransferModelOption = None,
+    refit: Annotated[
+        bool, typer.Option("--refit", help="Drop a transfer model that was given earlier.")
+    ] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Score the stored calls again from the graph, and the transfers with a newly fitted mixture."""
     with opened(context) as target:
-        count = target.rescore(model=model)
-    say(f"Scored {counted(count, 'call')} again. {_contents(target)}")
+        target.rescore(model=model, transfer_model=transfer_model, refit=refit)
+    say(f"Scored everything again. {_contents(target)}")
 
 
 def serve(
@@ -98,11 +128,23 @@ def _announce(stage: str, done: int, total: int | None) -> None:
         say(stage)
 
 
+def _booked(booked: "Booked") -> str:
+    return (
+        f"Read {counted(booked.rows, 'row')} and {counted(booked.reports, 'report')}: "
+        f"{counted(booked.added, 'new transfer')}, {booked.known:,} already known. Of their transfers, "
+        f"{booked.inferred:,} inferred, {booked.flagged:,} flagged, {booked.not_scored:,} not scored."
+    )
+
+
 def _contents(workspace: "ringtrace.Workspace") -> str:
-    from casefile import listings
+    from casefile import ledger, listings
     from casefile.folder import Casefile
 
     with Casefile(workspace.path).read() as db:
-        counts = listings.counts(db)
-    parts = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    return f"The workspace has {counted(sum(counts.values()), 'call')}: {parts}."
+        held = {"call": listings.counts(db), "transfer": ledger.counts(db)}
+    sentences = [
+        f"{counted(total, noun)}: " + ", ".join(f"{count:,} {status}" for status, count in counts.items())
+        for noun, counts in held.items()
+        if (total := sum(counts.values()))
+    ]
+    return f"The workspace has {'; and '.join(sentences) or 'no calls and no transfers'}."

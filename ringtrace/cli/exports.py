@@ -31,6 +31,38 @@ def facts(context: typer.Context, out: OutOption = None, workspace: WorkspaceOpt
     deliver(table, out)
 
 
+@export.command()
+def transfers(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Every transfer, with its score and the files and rows that tell of it."""
+    with opened(context) as source:
+        table = source.transfers()
+    deliver(table, out)
+
+
+@export.command()
+def reports(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Every victim's report, and whether it has joined a row."""
+    with opened(context) as source:
+        table = source.reports()
+    deliver(table, out)
+
+
+@export.command()
+def accounts(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Every account, with its holder and the period that its statements cover."""
+    with opened(context) as source:
+        table = source.accounts()
+    deliver(table, out)
+
+
+@export.command()
+def notices(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+    """Gaps in balances, and reports that need a look."""
+    with opened(context) as source:
+        table = source.notices()
+    deliver(table, out)
+
+
 def query(
     context: typer.Context,
     cypher: Annotated[str, typer.Argument(metavar="CYPHER", help="One statement, in quotes.")],

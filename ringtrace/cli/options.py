@@ -24,7 +24,7 @@ def _check_out(path: Path | None) -> Path | None:
 PathsArgument = Annotated[
     list[Path],
     # Unreadable paths are the readers' to refuse, one by one.
-    typer.Argument(metavar="PATH", help="Transcript files, or folders of them.", readable=False),
+    typer.Argument(metavar="PATH", help="Files, or folders of them.", readable=False),
 ]
 WorkspaceOption = Annotated[
     Path | None,

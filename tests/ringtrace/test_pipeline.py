@@ -10,7 +10,7 @@ import pytest
 import ringtrace
 from casefile import imports
 from casefile.folder import DATABASE, Casefile
-from ringtrace import batches, pipeline
+from ringtrace import batches, calls
 
 ANSWER = ("name", "score", "flagged", "scam_type", "status", "model")
 IN_GRAPH = "MATCH (c:Call) RETURN c.name AS name, c.score AS score ORDER BY name"
@@ -106,8 +106,9 @@ def test_a_crash_around_any_commit_is_healed_with_the_same_model(
 
 
 def forbid_reading_and_scoring(monkeypatch):
-    for name in ("read", "Extractor", "load_classifier"):
-        monkeypatch.setattr(pipeline, name, None)
+    monkeypatch.setattr("ingest.readers.read", None)
+    for name in ("Extractor", "load_classifier"):
+        monkeypatch.setattr(calls, name, None)
 
 
 def test_a_lost_graph_is_refilled_with_no_reader_or_model(workspace, demo_calls, monkeypatch):

@@ -1,0 +1,77 @@
+"""Which model scores a workspace's transfers, and which of them an import must score again."""
+
+from dataclasses import replace
+from sqlite3 import Connection
+
+import polars as pl
+
+from casefile import ledger, mixtures
+from models.transfers.behaviour import Behaviour, not_scored
+from records.money import changed
+
+_ENDS = ("from_account", "to_account")
+
+
+def update(
+    db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame, given: Behaviour | None
+) -> pl.DataFrame:
+    """Scores in the order of these transfers, which are about to replace the stored ones."""
+    stored = mixtures.in_force(db)
+    if given:
+        _enforce(db, given, given=True)
+    if stored is None or (given and given.version != stored.version):
+        return _score(given or _fit(db, transfers, accounts), transfers, accounts)
+    old = ledger.load(db)
+    moved = pl.concat(
+        [changed(transfers, old.transfers, "transfer"), changed(old.transfers, transfers, "transfer")]
+    )
+    affected = pl.concat([_ends(moved), changed(accounts, old.accounts, "account")["account"]])
+    is_moved = pl.col("transfer").is_in(moved["transfer"].implode())  # cash and vouchers touch no account
+    stale = transfers.filter(_touches(affected) | is_moved)
+    # A score depends on all that passes through either end.
+    context = transfers.filter(_touches(_ends(stale)) | is_moved)
+    scores = _score(Behaviour.from_bytes(stored.model), context, accounts).join(
+        stale, on="transfer", how="semi"
+    )
+    scores = pl.concat([scores, old.scores.join(stale, on="transfer", how="anti")])
+    return transfers.select("transfer").join(scores, on="transfer", maintain_order="left")
+
+
+def renew(db: Connection, given: Behaviour | None, refit: bool = False) -> None:
+    """Score everything again. A model that the user gave stays in force, unless `refit` drops it."""
+    stored, old = mixtures.in_force(db), ledger.load(db)
+    model = given
+    if given:
+        _enforce(db, given, given=True)
+    elif stored and stored.given and not refit:
+        model = Behaviour.from_bytes(stored.model)
+    else:
+        model = _fit(db, old.transfers, old.accounts)
+    ledger.save(db, replace(old, scores=_score(model, old.transfers, old.accounts)))
+
+
+def _fit(db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame) -> Behaviour | None:
+    named = transfers.drop_nulls("report")["to_account"].drop_nulls().unique().to_list()
+    # Fitted on a sample, which must not depend on the ids that the order of arrival gave.
+    model = Behaviour.fit(transfers.sort("at", "sequence"), accounts, named) if transfers.height else None
+    _enforce(db, model, given=False)
+    return model
+
+
+def _enforce(db: Connection, model: Behaviour | None, given: bool) -> None:
+    mixtures.enforce(db, mixtures.StoredMixture(model.version, model.to_bytes(), given) if model else None)
+
+
+def _score(model: Behaviour | None, transfers: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
+    if model is None or transfers.is_empty():
+        return not_scored(transfers)
+    scores = model.score(transfers, accounts)
+    return transfers.select("transfer").join(scores, on="transfer", maintain_order="left")
+
+
+def _ends(transfers: pl.DataFrame) -> pl.Series:
+    return pl.concat(transfers[end].unique() for end in _ENDS).drop_nulls()
+
+
+def _touches(accounts: pl.Series) -> pl.Expr:
+    return pl.any_horizontal(pl.col(_ENDS).is_in(accounts.implode())).fill_null(False)
