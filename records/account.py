@@ -67,6 +67,8 @@ def parse_accounts(written: pl.Series, banks: pl.Series | None = None) -> pl.Dat
 
     Unlike a typed number, a cell may have been rounded and then written out in full: 3333010000000.
     """
+    if not written.count():
+        return pl.DataFrame({"account": written, "fault": written})
     cells = pl.DataFrame({"written": written}).with_columns(bank=pl.lit(banks, pl.String))
     distinct = cells.drop_nulls("written").unique()
     parsed = _parsed(distinct).hstack(distinct)
@@ -80,7 +82,7 @@ _WRITTEN = {"written": pl.String, "bank": pl.String}
 
 
 def _parsed(cells: pl.DataFrame) -> pl.DataFrame:
-    """DataFrame[account, fault, bare]. `bare` is the digits, where a spreadsheet could take them for a number."""
+    """DataFrame[account, fault, bare]. `bare` is the digits, if they were written as a plain number."""
     text, number, words = pl.col("text"), pl.col("number"), pl.col("words")
     cleaned = (
         pl.col("written")

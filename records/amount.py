@@ -29,6 +29,13 @@ def parse_amount(written: str) -> int:
 def parse_amounts(written: pl.Series, unit: str = "") -> pl.DataFrame:
     """DataFrame[amount, fault]. An empty cell has neither. `unit`, such as 만, is that of bare figures."""
     text = pl.col("text")
+    integers = written.cast(pl.Int64, strict=False)
+    if (
+        not unit
+        and integers.count() == written.count()
+        and integers.is_between(1 - MOST_WON, MOST_WON - 1).all()
+    ):
+        return integers.to_frame("amount").with_columns(fault=pl.lit(None, pl.String))
     cleaned = (
         pl.col("written").str.normalize("NFKC").str.replace_all(r"(?i)[\s₩\\\"=]|^'|^일?금|원정?|krw|won", "")
     )

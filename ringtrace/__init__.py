@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from records.errors import RingtraceError as RingtraceError
     from ringtrace.evaluation import evaluate_calls as evaluate_calls
+    from ringtrace.layouts import add_layout as add_layout
+    from ringtrace.layouts import list_layouts as list_layouts
+    from ringtrace.layouts import remove_layout as remove_layout
     from ringtrace.learning import train_calls as train_calls
     from ringtrace.screening import classify as classify
     from ringtrace.screening import classify_texts as classify_texts
+    from ringtrace.transfers import train_transfers as train_transfers
     from ringtrace.workspace import Workspace as Workspace
     from ringtrace.workspace import demo as demo
 
@@ -16,11 +20,15 @@ if TYPE_CHECKING:
 _HOMES = {
     "RingtraceError": "records.errors",
     "Workspace": "ringtrace.workspace",
+    "add_layout": "ringtrace.layouts",
     "classify": "ringtrace.screening",
     "classify_texts": "ringtrace.screening",
     "demo": "ringtrace.workspace",
     "evaluate_calls": "ringtrace.evaluation",
+    "list_layouts": "ringtrace.layouts",
+    "remove_layout": "ringtrace.layouts",
     "train_calls": "ringtrace.learning",
+    "train_transfers": "ringtrace.transfers",
 }
 __all__ = list(_HOMES)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Literal, Self
 from unicodedata import normalize
 
 import polars as pl
@@ -54,3 +54,8 @@ def places_of(cells: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dic
         for column, names in columns.items()
     }
     return {column: places for column, places in found.items() if places}
+
+
+def normalized(text: pl.Series, form: Literal["NFC", "NFKC"]) -> pl.Series:
+    """Normalising is slow, and changes nothing in ASCII or whole syllables."""
+    return text.str.normalize(form) if text.str.contains(r"[^\x00-\x7f가-힣]").any() else text

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ingest.readers.sheet import Sheet, places_of, plain
+from ingest.readers.sheet import Sheet, normalized, places_of, plain
 from ingest.readers.source import Refusal
 from records.errors import RingtraceError
 
@@ -46,30 +46,26 @@ def table_of(
     for column, (first, *others) in places.items():
         if column not in several and others and plain(header[others[0]]) == plain(header[first]):
             raise RingtraceError(f"two columns are named {header[first].strip()}; rename one")
-    cells = pl.col("cells")
-
-    def cell(place: int) -> pl.Expr:
-        text = cells.list.get(place, null_on_oob=True).str.normalize("NFC").str.strip_chars()
-        return pl.when(text != "").then(text)
-
-    def named(column: str) -> pl.Expr:
-        if column not in places:
-            return pl.lit(None, pl.String)
-        if column in several:
-            text = pl.concat_str(map(cell, places[column]), separator="\t", ignore_nulls=True)
-            return pl.when(text != "").then(text)
-        return cell(places[column][0])
-
-    surplus = cells.list.slice(len(header)).list.join("").str.contains(r"\S")
     rows = sheet.grid.with_columns(sheet.lines).slice(header_index + 1)
     rows = rows.filter(pl.col("line").str.contains(r"\S"), pl.col("line") != "\t".join(header))
     if rows.is_empty():
         raise RingtraceError("the table has no rows below its header")
-    rows = rows.with_columns(
-        *(named(column).alias(column) for column in columns),
-        fault=ragged(rows.select(surplus).to_series(), header),
+    cells = pl.col("cells")
+
+    def named(column: str) -> pl.Expr:
+        texts = [cells.list.get(place, null_on_oob=True).str.strip_chars() for place in places[column]]
+        if column in several:
+            return pl.concat_str(texts, separator="\t", ignore_nulls=True).str.strip_chars()
+        return texts[0]
+
+    found = rows.select(named(column).alias(column) for column in places)
+    rows = rows.with_columns(normalized(column, "NFC") for column in found).with_columns(
+        *(pl.when(pl.col(column) != "").then(column) for column in places),
+        *(pl.lit(None, pl.String).alias(column) for column in columns if column not in places),
     )
-    return Table(rows, places, header, sheet.name)
+    beyond = pl.when(cells.list.len() > len(header)).then(cells.list.slice(len(header)))
+    surplus = rows.select(beyond.list.join("").str.contains(r"\S")).to_series()
+    return Table(rows.with_columns(fault=ragged(surplus, header)), places, header, sheet.name)
 
 
 def ragged(which: pl.Expr | pl.Series, header: Sequence[str]) -> pl.Expr:

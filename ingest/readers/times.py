@@ -9,6 +9,8 @@ from datetime import datetime
 
 import polars as pl
 
+from ingest.readers.sheet import normalized
+
 SECOND, MINUTE, DAY = 1, 60, 86_400
 _KOREA = 9 * 60  # minutes ahead of UTC
 _LONGEST = 60
@@ -49,7 +51,7 @@ def parse_time(written: str) -> datetime:
 
 def parse_times(written: pl.Series) -> pl.DataFrame:
     """DataFrame[at, precision, fault]. `precision` is that of the spelling, in seconds."""
-    text = written.str.normalize("NFKC").str.strip_chars(" \t\r\n'=\"")
+    text = normalized(written, "NFKC").str.strip_chars(" \t\r\n'=\"")
     rows = pl.DataFrame(
         {"written": written, "text": text, "shape": text.str.replace_many(list("123456789"), ["0"])}
     )

@@ -47,7 +47,9 @@ def in_order(rows: pl.DataFrame) -> pl.DataFrame:
 def _by_balance(rows: pl.DataFrame) -> list[int]:
     """The rows' places, with those of one time chained so that each starts from the last one's balance."""
     steps = rows.select(pl.col("balance") - pl.col("change"), after="balance").rows()
-    groups = rows.with_row_index().group_by("at", maintain_order=True).agg("index")["index"].to_list()
+    groups: list[list[int]] = (
+        rows.with_row_index().group_by("at", maintain_order=True).agg("index")["index"].to_list()
+    )
     order: list[int] = []
     for group, following in zip(groups, [*groups[1:], []], strict=True):
         if len(group) > 1 and all(steps[index][1] is not None for index in group):

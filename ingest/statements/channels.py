@@ -12,6 +12,8 @@ _RULES = tomllib.loads(Path(__file__).with_name("channels.toml").read_text("utf-
 
 def channels(how: pl.Series, name: pl.Series | None = None) -> pl.Series:
     """Null where no rule matches."""
+    if not how.count() and (name is None or not name.count()):
+        return how
     rows = pl.DataFrame({"how": how}).with_columns(name=pl.lit(name, pl.String))
     said, named = (pl.col(column).str.to_lowercase().str.replace_all(" ", "") for column in rows.columns)
     channel = pl.coalesce(

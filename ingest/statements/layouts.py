@@ -42,7 +42,7 @@ class Layout:
     def of(cls, name: str, entry: Mapping[str, Any], inherit: bool = False) -> Self:
         """Raises RingtraceError with what is wrong with the entry."""
         kind, bank, given = entry.get("kind", "statement"), entry.get("bank"), entry.get("columns", {})
-        if kind not in list(Kind):
+        if not isinstance(kind, str) or kind not in NAMES:
             raise RingtraceError(f"the kind '{kind}' is not one of {', '.join(Kind)}")
         if bank is not None and not bank_code(str(bank)):
             raise RingtraceError(f"the bank '{bank}' is not known; give its three-digit code")

@@ -76,9 +76,13 @@ def split(text: str, separator: str) -> pl.Series:
     """
     mark = rf"\x{{{ord(separator):x}}}"
     cell = rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
-    # Cell after cell, until one leaves off at the start of a line.
-    rows = pl.Series([text + "\n"]).str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)")
-    rows = rows.explode().str.strip_chars_end("\r\n").to_frame("row")
+    whole = pl.Series([text + "\n"])
+    if '"' in text or text.count("\r") != text.count("\r\n"):
+        # Cell after cell, until one leaves off at the start of a line.
+        lines = whole.str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)")
+    else:
+        lines = whole.str.split("\n", inclusive=True)
+    rows = lines.explode().str.strip_chars_end("\r\n").to_frame("row")
     row, one = pl.col("row"), pl.element().str.strip_suffix(separator)
     inside = one.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
     unquoted = pl.when(one.str.contains(f"^{_QUOTED}$")).then(inside).otherwise(one)
