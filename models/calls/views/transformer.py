@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from models.calls.ragged import Ragged
 from models.calls.views.lexical import HEADS, MEANING, Encoder, Windows
@@ -15,6 +17,10 @@ from records.errors import RingtraceError
 
 PADDING = -1
 WINDOWS_AT_ONCE = 32
+TEXTS_AT_ONCE = 1024  # the tokenizer's own records are far larger than the tokens
+# WordPiece gives up on a word of over 100 letters, which is 33 syllables to a model that splits them.
+WORD = re.compile("[가-힣]{1,30}")
+KOREAN = "네 안녕하세요 고객님 본인 확인 부탁드립니다"
 
 
 class Pretrained:
@@ -25,30 +31,52 @@ class Pretrained:
             from transformers import AutoModel, AutoTokenizer
         except ImportError as error:
             raise RingtraceError('a transformer needs its extra: pip install ".[transformer]"') from error
+        refusal = f"cannot load the encoder {name}"
+        if Path(name).is_absolute() and not Path(name).is_dir():
+            raise RingtraceError(f"{refusal}: there is no such folder")
         try:
-            self.tokenizer = AutoTokenizer.from_pretrained(name)
-            self.model = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
-        except (OSError, ValueError) as error:
-            raise RingtraceError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
+            # A user may supply the folder, so neither a pickle nor code in it is ever run.
+            self.model = AutoModel.from_pretrained(
+                name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+            )
+            self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+            raise RingtraceError(f"{refusal}: {str(error).splitlines()[0]}") from error
+        # With its files missing, a tokenizer still loads, and finds every word unknown.
+        sample = self.tokenizer.encode(KOREAN, add_special_tokens=False)
+        if 2 * sample.count(self.tokenizer.unk_token_id) >= len(sample):
+            raise RingtraceError(f"{refusal}: its tokenizer is missing, or cannot read Korean")
+        # RoBERTa's family keeps two positions for padding.
+        self.longest = min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings - 2)
         self.model.to("cuda" if torch.cuda.is_available() else "cpu")
 
     def tokens(self, texts: list[str]) -> np.ndarray:
         """[texts, longest], padded with PADDING."""
-        rows = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
-        longest = max(map(len, rows))
-        return np.array([row + [PADDING] * (longest - len(row)) for row in rows], dtype=np.int32)
+        rows = [
+            torch.tensor(row, dtype=torch.int32)
+            for first in range(0, len(texts), TEXTS_AT_ONCE)
+            for row in self.tokenizer(texts[first : first + TEXTS_AT_ONCE], verbose=False)["input_ids"]
+        ]
+        return nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PADDING).numpy()
 
     def embed(self, tokens: np.ndarray) -> Tensor:
-        """The mean of each row's token vectors. Rows of like length run together, to waste no padding."""
-        lengths = (tokens != PADDING).sum(axis=1)
-        order = np.argsort(lengths, kind="stable")
-        vectors = []
-        for rows in np.array_split(order, len(order) // WINDOWS_AT_ONCE + 1):
-            ids = torch.from_numpy(tokens[rows, : lengths[rows].max()]).long().to(self.model.device)
-            real = ids != PADDING
-            hidden = self.model(ids.where(real, self.tokenizer.pad_token_id), attention_mask=real.long())[0]
-            vectors.append((hidden * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True))
-        return torch.cat(vectors)[np.argsort(order)]
+        """The mean of each row's token vectors. A row too long for the model is read in pieces."""
+        rows = torch.from_numpy(tokens).to(self.model.device)
+        sums = torch.zeros(len(rows), self.model.config.hidden_size, device=rows.device)
+        for piece in rows.split(self.longest, dim=1):
+            # Rows of like length run together, to waste no padding.
+            lengths, order = (piece != PADDING).sum(dim=1).sort(stable=True)
+            for first in range(int((lengths == 0).sum()), len(order), WINDOWS_AT_ONCE):
+                alike = slice(first, first + WINDOWS_AT_ONCE)
+                ids = piece[order[alike], : lengths[alike].max()]
+                # Run again for the gradient, or fine-tuning would hold a long call's activations all at once.
+                sums[order[alike]] += checkpoint(self._sum, ids, use_reentrant=False)
+        return sums / (rows != PADDING).sum(dim=1, keepdim=True)
+
+    def _sum(self, ids: Tensor) -> Tensor:
+        real = ids != PADDING
+        hidden = self.model(ids.where(real, self.tokenizer.pad_token_id).long(), attention_mask=real.long())
+        return (hidden[0] * real[..., None]).sum(dim=1)
 
 
 class TransformerEncoder(Encoder):
@@ -71,7 +99,7 @@ class TransformerEncoder(Encoder):
         canonical = Canonical.of(texts)
         windows = Windows.over(np.diff(canonical.bounds), self.window)
         stretches = zip(windows.call, *windows.spans(canonical), strict=True)
-        words = [" ".join(re.findall("[가-힣]+", texts[call][start:end])) for call, start, end in stretches]
+        words = [" ".join(WORD.findall(texts[call][start:end])) for call, start, end in stretches]
         rows = self.base.tokens(words)
         if not self.fine_tune:
             with torch.no_grad():
