@@ -30,10 +30,10 @@ def near_duplicates(ngrams: NgramCounts, parts: pl.DataFrame) -> pl.DataFrame:
     trained = parts.filter(part="train").select("split", "seed", other="index")
     leaked = pl.concat(pairs).join(trained, on="other").select("split", "seed", "index").unique()
     marked = parts.filter(part="test").join(
-        leaked.with_columns(leaked=True), on=["split", "seed", "index"], how="left"
+        leaked.with_columns(leaked=True), on=["split", "seed", "index"], how="left", maintain_order="left"
     )
     share = pl.col("leaked").is_not_null().mean()
-    return marked.group_by("split").agg(
+    return marked.group_by("split", maintain_order=True).agg(
         test_calls=pl.len() / pl.col("seed").n_unique(), near_duplicates=share
     )
 

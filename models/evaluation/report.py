@@ -1,18 +1,23 @@
 """Writes an experiment's tables as CSV, as one Markdown page, and as plots."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from models.evaluation.experiments import Tables
 
-PLOTTED = ("false_alarm_rate", "f1")
+PLOTTED = (("false_alarm_rate", "recall"), ("f1",))  # the first of these that a table has
+# Sources may have Korean names, and matplotlib's own font has no Hangul. Every Noto CJK face has.
+HANGUL_FONTS = {"Malgun Gothic", "AppleGothic", "NanumGothic", "Noto Sans CJK KR", "Noto Sans CJK JP"}
 
 
 def write(name: str, tables: Tables, folder: Path) -> None:
+    fonts = ["DejaVu Sans", *sorted(HANGUL_FONTS.intersection(font_manager.get_font_names()))]
     page = [f"# {name}"]
     for title, table in tables.items():
         if table.is_empty():
@@ -21,9 +26,10 @@ def write(name: str, tables: Tables, folder: Path) -> None:
         stem = f"{name}-{title}".replace(" ", "-")
         table.write_csv(folder / f"{stem}.csv")
         page.append(f"## {title}\n\n{markdown(table)}")
-        if figure := _plot(table):
-            figure.savefig(folder / f"{stem}.png", dpi=130)
-            page.append(f"![{title}]({stem}.png)")
+        with rc_context({"font.family": fonts, "text.parse_math": False}):
+            if figure := _plot(table):
+                figure.savefig(folder / f"{stem}.png", dpi=130)
+                page.append(f"![{title}]({stem}.png)")
     (folder / f"{name}.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
 
 
@@ -33,7 +39,7 @@ def markdown(table: pl.DataFrame) -> str:
     def cell(row: dict, column: str) -> str:
         value, spread = row[column], row.get(f"{column} sd")
         if not isinstance(value, float):
-            return "" if value is None else str(value).replace("|", "\\|")
+            return "" if value is None else _as_text(str(value))
         return (
             f"{value:.0f}"
             if column.endswith("calls")
@@ -49,32 +55,42 @@ def markdown(table: pl.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def _as_text(value: str) -> str:
+    """On one line, and with no markup, since a source's name is the user's."""
+    return re.sub(r"[\\|<\[*`]", r"\\\g<0>", " ".join(value.split()))
+
+
 def _plot(table: pl.DataFrame) -> Figure | None:
-    """A panel for each split."""
-    measure = next((name for name in PLOTTED if f"{name} sd" in table.columns), None)
-    if measure is None and "phishing" not in table.columns:
+    """A row of panels for each split."""
+    measures = next((names for names in PLOTTED if all(f"{name} sd" in table for name in names)), ())
+    if not measures and "phishing" not in table:
         return None
-    splits = (table.drop_nulls(measure) if measure else table).partition_by("split")
-    if not splits:
-        return None
+    splits = table.partition_by("split")
     heights = [1 + 0.25 * len(split) for split in splits]
     figure = Figure(figsize=(9, sum(heights)), layout="constrained")
-    panels = figure.subplots(len(splits), squeeze=False, height_ratios=heights)[:, 0]
-    for axes, split in zip(panels, splits, strict=True):
-        axes.set_title(split["split"][0], loc="left", parse_math=False)
-        axes.grid(alpha=0.3)
-        if measure:
+    grid = figure.subplots(
+        len(splits), len(measures) or 1, squeeze=False, sharey="row", height_ratios=heights
+    )
+    for panels, split in zip(grid, splits, strict=True):
+        panels[0].set_title(split["split"][0], loc="left")
+        for axes, measure in zip(panels, measures, strict=False):
             _dots(axes, split, measure)
-        else:
-            axes.plot([0, 1], [0, 1], ":", color="grey")
-            axes.scatter(split["score"], split["phishing"], s=5 * np.sqrt(split["calls"].to_numpy()))
-            axes.set(xlabel="mean score (a larger dot is more calls)", ylabel="share that are phishing")
+        if not measures:
+            _calibration(panels[0], split)
     return figure
 
 
 def _dots(axes: Axes, split: pl.DataFrame, measure: str) -> None:
     label = pl.format("{}, {}", "row", "condition") if split["condition"].n_unique() > 1 else pl.col("row")
-    spread = split[f"{measure} sd"].fill_null(0)
-    axes.errorbar(split[measure], split.select(label).to_series().to_list(), xerr=spread, fmt="o", capsize=3)
-    axes.invert_yaxis()
-    axes.set_xlabel(f"{measure.replace('_', ' ')}: mean and standard deviation over the seeds")
+    means, spread = split[measure].to_numpy(), split[f"{measure} sd"].fill_null(0)
+    axes.errorbar(means, range(len(split)), xerr=spread, fmt="o", capsize=3)
+    axes.set_yticks(range(len(split)), split.select(label).to_series())
+    axes.set(ylim=(len(split) - 0.5, -0.5), xlabel=f"{measure.replace('_', ' ')}: mean ± sd over the seeds")
+    axes.grid(alpha=0.3)
+
+
+def _calibration(axes: Axes, split: pl.DataFrame) -> None:
+    axes.plot([0, 1], [0, 1], ":", color="grey")
+    axes.scatter(split["score"], split["phishing"], s=5 * np.sqrt(split["calls"].to_numpy()))
+    axes.set(xlabel="mean score (a larger dot is more calls)", ylabel="share that are phishing")
+    axes.grid(alpha=0.3)

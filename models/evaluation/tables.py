@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
+from models.calls.design import SCAM_TYPES
 from models.evaluation.trials import MOST_ATTENDED, RANDOM_THREE, WHOLE
 from models.metrics import CALIBRATION_BINS, measure
 
@@ -23,6 +24,8 @@ def by_seed(predictions: pl.DataFrame) -> pl.DataFrame:
 
 def summary(predictions: pl.DataFrame, *measures: str) -> pl.DataFrame:
     """Each measure's mean over the seeds, and its standard deviation."""
+    if predictions.is_empty():
+        return pl.DataFrame()
     columns = [
         column
         for name in measures
@@ -45,8 +48,9 @@ def significance(predictions: pl.DataFrame, against: str) -> pl.DataFrame:
     )
     rows = []
     for (split, row), seeds in paired.group_by("split", "row", maintain_order=True):
-        gains = (seeds["f1_right"] - seeds["f1"]).to_numpy()
-        varies = len(gains) > 1 and np.ptp(gains) > 0
+        # Rounded, or equal gains would differ in their last bit and look infinitely significant.
+        gains = (seeds["f1_right"] - seeds["f1"]).round(12).to_numpy()
+        varies, differs = np.ptp(gains) > 0, len(gains) > 1 and gains.any()
         with warnings.catch_warnings(action="ignore"):  # of ties, which a saturated benchmark is full of
             rows.append(
                 {
@@ -54,7 +58,7 @@ def significance(predictions: pl.DataFrame, against: str) -> pl.DataFrame:
                     "comparison": f"{against} - {row}",
                     "f1_gain": gains.mean(),
                     "t_test_p": stats.ttest_1samp(gains, 0).pvalue if varies else None,
-                    "wilcoxon_p": stats.wilcoxon(gains).pvalue if varies else None,
+                    "wilcoxon_p": stats.wilcoxon(gains).pvalue if differs else None,
                     "d_z": gains.mean() / gains.std(ddof=1) if varies else None,
                 }
             )
@@ -74,7 +78,7 @@ def reliability(predictions: pl.DataFrame) -> pl.DataFrame:
 
 def scam_types(predictions: pl.DataFrame) -> pl.DataFrame:
     """Of the flagged calls whose type is known, the share given the right one."""
-    typed = predictions.filter("flagged").drop_nulls(["true_type", "scam_type"])
+    typed = predictions.filter("flagged", pl.col("true_type").is_in(SCAM_TYPES)).drop_nulls("scam_type")
     right = (pl.col("true_type") == pl.col("scam_type")).mean()
     return (
         typed.group_by("split", "row", "true_type")
@@ -85,8 +89,15 @@ def scam_types(predictions: pl.DataFrame) -> pl.DataFrame:
 
 def faithfulness(predictions: pl.DataFrame) -> pl.DataFrame:
     """How far phishing calls' scores fall when three facts are removed."""
-    scores = predictions.filter(label=1).pivot("condition", index=["split", "seed", "name"], values="score")
-    falls = {name: (pl.col(WHOLE) - pl.col(name)).mean() for name in (MOST_ATTENDED, RANDOM_THREE)}
+
+    def score(condition: str) -> pl.Expr:
+        return pl.col("score").filter(condition=condition).mean()
+
+    falls = {name: score(WHOLE) - score(name) for name in (MOST_ATTENDED, RANDOM_THREE)}
+    ratio = pl.when(pl.col(RANDOM_THREE) > 0).then(pl.col(MOST_ATTENDED) / pl.col(RANDOM_THREE))
     return (
-        scores.group_by("split").agg(**falls).with_columns(ratio=pl.col(MOST_ATTENDED) / pl.col(RANDOM_THREE))
+        predictions.filter(label=1)
+        .group_by("split", maintain_order=True)
+        .agg(**falls)
+        .with_columns(ratio=ratio)
     )
