@@ -1,0 +1,1 @@
+from tests.models.calls.fixtures import *  # noqa: F403
