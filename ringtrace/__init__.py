@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from ringtrace.learning import train_calls as train_calls
     from ringtrace.screening import classify as classify
     from ringtrace.screening import classify_texts as classify_texts
+    from ringtrace.transactions import evaluate_transactions as evaluate_transactions
+    from ringtrace.transactions import score_transactions as score_transactions
+    from ringtrace.transactions import train_transactions as train_transactions
     from ringtrace.transfers import train_transfers as train_transfers
+    from ringtrace.tracing import saved_queries as saved_queries
     from ringtrace.workspace import Workspace as Workspace
     from ringtrace.workspace import demo as demo
 
@@ -25,9 +29,13 @@ _HOMES = {
     "classify_texts": "ringtrace.screening",
     "demo": "ringtrace.workspace",
     "evaluate_calls": "ringtrace.evaluation",
+    "evaluate_transactions": "ringtrace.transactions",
     "list_layouts": "ringtrace.layouts",
     "remove_layout": "ringtrace.layouts",
+    "score_transactions": "ringtrace.transactions",
+    "saved_queries": "ringtrace.tracing",
     "train_calls": "ringtrace.learning",
+    "train_transactions": "ringtrace.transactions",
     "train_transfers": "ringtrace.transfers",
 }
 __all__ = list(_HOMES)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import safetensors.numpy
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 BLOCK = 4096  # rows at a time, so that the work stays in the processor's cache
 
@@ -40,7 +41,7 @@ class Mixture:
         centre = rows.mean(axis=0)
         scale = np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1.0)
         components = max(1, min(components, len(rows) // (10 * (rows.shape[1] + 1))))
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), threadpool_limits(1):  # on matrices this small, more only spin
             warnings.simplefilter("ignore", ConvergenceWarning)  # every step of EM leaves a valid density
             fitted = GaussianMixture(components, reg_covar=floor, random_state=seed).fit(
                 (rows - centre) / scale
@@ -67,6 +68,28 @@ class Mixture:
             precision, own = whitener @ whitener.T, nearest == component
             found[own] = (rows[own] - mean) @ precision / np.sqrt(precision.diagonal())
         return found
+
+    def complete(self, rows: np.ndarray) -> np.ndarray:
+        """With each NaN replaced by its likeliest value given the rest of its row, so that a blank is never
+        what makes a row unusual."""
+        blank = np.isnan(rows)
+        counts, completed = blank.sum(axis=1), rows.copy()
+        for count in np.unique(counts[counts > 0]):
+            alike = np.flatnonzero(counts == count)
+            for part in np.array_split(alike, 1 + len(alike) * count**2 // 1_000_000):
+                guesses = np.stack([self._guess(k, rows[part], blank[part]) for k in range(len(self.means))])
+                completed[part] = guesses[np.argmin([self.score(g) for g in guesses], 0), range(len(part))]
+        return completed
+
+    def _guess(self, component: int, rows: np.ndarray, blank: np.ndarray) -> np.ndarray:
+        """One component's conditional means, for rows with equally many blanks."""
+        mean, whitener = self.means[component], self.whiteners[component]
+        precision, gaps = whitener @ whitener.T, blank.nonzero()[1].reshape(len(rows), -1)
+        offsets = np.where(blank, 0, rows - mean)
+        pull = np.take_along_axis(offsets @ precision, gaps, axis=1)
+        within = precision[gaps[:, :, None], gaps[:, None, :]]
+        offsets[blank] = -np.linalg.solve(within, pull[..., None]).ravel()
+        return np.where(blank, offsets + mean, rows)
 
     def _joint(self, rows: np.ndarray) -> np.ndarray:
         """[components, rows]: ln wₖ N(x; μₖ, Σₖ)."""

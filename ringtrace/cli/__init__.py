@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from records.errors import RingtraceError
-from ringtrace.cli import calls, exports, layouts, learning, transfers
+from ringtrace.cli import calls, exports, layouts, learning, tracing, transactions, transfers
 from ringtrace.cli.options import WorkspaceOption
 from ringtrace.cli.terminal import say
 
@@ -41,8 +41,12 @@ def _before_any_command(
 
 for command in (calls.demo, calls.ingest, calls.classify, calls.rescore, exports.query, calls.serve):
     app.command()(command)
+app.command()(tracing.trace)
 app.add_typer(exports.export, name="export")
 app.add_typer(layouts.layouts, name="layouts")
+app.command()(transactions.score)
+learning.train.command("transactions")(transactions.train_transactions)
+learning.evaluate.command("transactions")(transactions.evaluate_transactions)
 learning.train.command("transfers")(transfers.train_transfers)
 app.add_typer(learning.train, name="train")
 app.add_typer(learning.evaluate, name="evaluate")
