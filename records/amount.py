@@ -50,8 +50,9 @@ def parse_amounts(written: pl.Series, unit: str = "") -> pl.DataFrame:
         .with_columns(figure=text.str.replace(_NO_FRACTION, ""))
     )
     figure = pl.col("figure")
-    # In 1.500,00 the comma shows that the dot marks thousands.
-    whole = figure.str.contains(_WHOLE) | text.str.contains(r"^[0-9]{1,3}\.[0-9]{3},00?$")
+    # 1.500 is thousands in a column that also has 1.500.000 or 1.500,00.
+    dotted = text.str.contains(r"^[0-9]{1,3}\.[0-9]{3}(?:,[0-9]{1,2}|(?:\.[0-9]{3})+(?:,[0-9]+)?)$").any()
+    whole = figure.str.contains(_WHOLE) | (dotted & figure.str.contains(f"^{_TWO_WAYS.pattern}$"))
     cells = cells.with_columns(
         amount=pl.when(whole & (not unit)).then(
             figure.str.replace_many([",", ".", "'"], [""]).cast(pl.Int64, strict=False)
@@ -84,11 +85,12 @@ def _spelled(text: str, unit: str) -> int:
     """What is not a plain whole figure: `150만`, `천오백만`, `1억5천만`, `1e+06`."""
     if len(text) > 40:
         raise ValueError("is not a number of won")
-    if re.fullmatch(r"[\d.,]+E\+?\d+", text):  # programs write a small e, and keep every digit
+    # Programs write a small e, and keep every digit. A spreadsheet drops those that it does not show.
+    if (shown := re.fullmatch(r"\d[.,]?(\d*)E\+?(\d+)", text)) and len(shown[1]) < int(shown[2]):
         raise ValueError("was rounded by a spreadsheet; export that column as plain numbers")
     if not unit and _TWO_WAYS.fullmatch(text):
         raise ValueError("could be thousands or a fraction; write it without the dot")
-    if re.fullmatch(rf"(?:{_FIGURE})(?:e[+-]?\d\d?)?", text):
+    if re.fullmatch(rf"(?:{_FIGURE})(?:[eE][+-]?\d\d?)?", text):
         value = Fraction(text.replace(",", "")) * (_in_words(unit) if unit else 1)
     else:
         value = Fraction(text.replace(",", ".")) if re.fullmatch(r"\d+,\d\d?", text) else _in_words(text)

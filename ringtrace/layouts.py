@@ -66,7 +66,7 @@ def add_layout(
 
 
 def list_layouts(*, workspace: str | Path | None = None) -> pl.DataFrame:
-    """name, saved, kind, bank and marks (the columns that it is known by), in the order that they are tried."""
+    """name, saved, kind, bank and marks (the columns that it is known by), in the order tried."""
     return pl.DataFrame(
         {
             "name": layout.name,

@@ -28,6 +28,7 @@ _NAMES = {
     "scam_type": "scam_type 사기유형",
 }
 COLUMNS = {column: names.split() for column, names in _NAMES.items()}
+SPOKEN = [name for name in COLUMNS["text"] if name not in ("content", "내용")]  # banks use those two too
 NO_TEXT = f"no text column; name one of them {', '.join(COLUMNS['text'][:7])}"
 
 # A time of day, or a turn's place in its recording: neither says when the call was.

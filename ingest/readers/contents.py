@@ -6,27 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from ingest.readers import calls
-from ingest.readers.sheet import Sheet, places_of
+from ingest.readers.sheet import HEADER_WITHIN, Sheet, places_of
 from ingest.readers.source import Refusal, SourceFile
 from ingest.statements.layouts import BUILT_IN, Layout, saved_in
-from ingest.statements.tables import find_header, parts_of, read_money
+from ingest.statements.tables import HAS_FIGURE, find_header, parts_of, read_money
 from ingest.statements.unknown import how_to_map, is_money_header, listed
 from records.errors import RingtraceError
 
-# Banks head a column 내용 too, so only these make a table with amounts in it a table of calls.
+# Beside a column headed 내용, only these make a table with amounts in it a table of calls.
 _ONLY_CALLS = {
-    "": [
-        "text",
-        "transcript",
-        "script",
-        "녹취록",
-        "통화내용",
-        "utterance",
-        "발화",
-        "발화내용",
-        "speaker",
-        "화자",
-    ]
+    "": [*calls.SPOKEN, *(name for c in ("speaker", "caller", "callee") for name in calls.COLUMNS[c])]
 }
 
 
@@ -57,7 +46,7 @@ def read_sheets(path: Path, content: bytes, sheets: Sequence[Sheet], folder: Pat
         refusals + [refusal for source in found for refusal in source.refusals],
         _in_time([source.ledger_rows for source in found]),
         _in_time([source.reports for source in found]),
-        [Refusal(path, f"the sheet is skipped: {sheet.cause}", None, sheet.sheet) for sheet in skipped]
+        [Refusal(path, "the sheet holds no table, and is skipped", None, sheet.sheet) for sheet in skipped]
         + [notice for source in found for notice in source.notices],
     )
 
@@ -94,7 +83,7 @@ def _read_part(
         raise RingtraceError(how_to_map(empty.path, unknown, folder))
     if table := calls.find_table(sheet):
         return calls.calls_of(empty, table, sheet.name if several else None)
-    has_data = sheet.lines.str.count_matches(r"(?:^|\t)\d").gt(1).sum() > 1
+    has_data = sheet.lines.str.count_matches(HAS_FIGURE).gt(1).sum() > 1
     raise (RingtraceError if has_data else _NoTableError)(
         f"{calls.NO_TEXT}, or for a table of money map its columns ({listed(likely_header(sheet))}) "
         "with `ringtrace layouts add`"
@@ -102,10 +91,16 @@ def _read_part(
 
 
 def _unknown_money(sheet: Sheet) -> list[str] | None:
-    headers = [cells for cells in sheet.top if is_money_header(cells)]
-    if not headers or any(len(cells) > 1 and places_of(cells, _ONLY_CALLS) for cells in sheet.top):
-        return None
-    return max(headers, key=lambda cells: sum(map(bool, cells)))
+    """The first header that speaks of money and has figures below it, unless one of calls comes first."""
+    for index, cells in enumerate(sheet.top):
+        has_text = "text" in places_of(cells, calls.COLUMNS) and sum(map(bool, cells)) > 1
+        if is_money_header(cells) and not (has_text and places_of(cells, _ONLY_CALLS)):
+            below = sheet.lines.slice(index + 1, HEADER_WITHIN)
+            if (below.str.count_matches(HAS_FIGURE) > 1).any():
+                return cells
+        if has_text:
+            break
+    return None
 
 
 def _in_time(frames: list[pl.DataFrame]) -> pl.DataFrame:

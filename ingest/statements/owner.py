@@ -1,4 +1,4 @@
-"""Gives each row of a statement its own account and holder, and says where they came from if not the title."""
+"""Gives each row of a statement its own account and holder."""
 
 import re
 from collections.abc import Sequence
@@ -32,11 +32,13 @@ def with_owners(
     if account is None:
         raise lost or RingtraceError(
             "the statement does not say whose account it is; put the number in the file's name, as in "
-            f"'{composed(path.stem)} 계좌 123-456-789012{path.suffix}', or add a row '계좌번호: 123-456-789012' above the header"
+            f"'{composed(path.stem)} 계좌 123-456-789012{path.suffix}', "
+            "or add a row '계좌번호: 123-456-789012' above the header"
         )
     # Statements may stand one below another, each under its own title.
     owners = [(0, account, title.holder)]
-    between = rows.with_columns(run=pl.col("is_data").cum_sum()).filter(~pl.col("is_data"))
+    between = rows.with_columns(run=pl.col("is_data").cum_sum())
+    between = between.filter(~pl.col("is_data"), pl.col("run") < pl.col("run").max())
     for start, cells in (
         between.group_by("run", maintain_order=True).agg(pl.first("row"), "cells").drop("run").rows()
     ):
@@ -56,7 +58,8 @@ def _account(title: Title, names: dict[str, Title], layout: Layout, notices: lis
     digits, bank = title.account, title.bank or layout.bank
     if title.bank and layout.bank and title.bank != layout.bank:
         notices.append(
-            f"the columns are those of {bank_name(layout.bank)}, but the title says {bank_name(title.bank)}, which is used"
+            f"the columns are those of {bank_name(layout.bank)}, "
+            f"but the title says {bank_name(title.bank)}, which is used"
         )
     if digits and not title.labelled:
         notices.append(
@@ -74,6 +77,8 @@ def _account(title: Title, names: dict[str, Title], layout: Layout, notices: lis
             notices.append(f"the bank {bank_name(bank)} is taken from {source}")
     if digits and not re.search(r"\d", digits):
         return None
+    if digits and not bank:
+        notices.append("nothing says which bank this is; name it in the title or in the file's name")
     return f"{bank}:{digits}" if bank and digits else digits
 
 

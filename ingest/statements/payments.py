@@ -9,34 +9,14 @@ import polars as pl
 from ingest.readers.sheet import UNIT
 from ingest.readers.table import Table, ragged
 from ingest.readers.times import DAY, MINUTE, parse_times
-from ingest.statements.title import TITLE_ROW
+from ingest.statements.non_data import is_no_data
 from records.account import bank_codes, parse_accounts
 from records.amount import parse_amounts
 
-_TOTAL = (
-    r"(?i)(?:^|\t)[\s\[(<]*(?:[^\t]{0,12}(?:합\s*계|총\s*계|소\s*계|누\s*계|총\s*액|총\s*합|건수|이월)"
-    r"|계|총[^\t]{0,8}(?:건|금?액)|(?:grand |sub ?)?totals?|sum)(?:금?액|잔액)?(?:[^\w]|$)"
-)
-_NOTHING = [
-    "-",
-    "--",
-    "없음",
-    "미상",
-    "불상",
-    "모름",
-    "해당없음",
-    "N/A",
-    "n/a",
-    "NA",
-    "NULL",
-    "null",
-    "None",
-    "nan",
-    "NaN",
-]
+_NOTHING = "- -- 없음 미상 불상 모름 해당없음 N/A n/a NA NULL null None nan NaN".split()  # noqa: SIM905
 
 
-def read_payments(table: Table, title: Sequence[Sequence[str]]) -> pl.DataFrame:
+def read_payments(table: Table, title: Sequence[Sequence[str]], titled: bool) -> pl.DataFrame:
     """The table's rows with `at`, `precision`, its columns of money as numbers, and `is_data`."""
     money = [column for column in ("out", "in", "amount") if column in table.places]
     rows = table.rows.with_columns(
@@ -52,30 +32,18 @@ def read_payments(table: Table, title: Sequence[Sequence[str]]) -> pl.DataFrame:
     has_figure = rows.select(
         pl.any_horizontal(pl.col(money).str.contains(r"\d")).fill_null(False)
     ).to_series()
+    notice = pl.lit(None, pl.String)
     for column in [*money, "balance"] if "balance" in table.places else money:
         place = table.places[column][0]
         amounts = parse_amounts(rows[column], _unit(table.header[place], title))
         rows = rows.with_columns(amounts["amount"].alias(column))
-        faults += [_cut_at_a_comma(table, place), pl.lit(amounts["fault"])]
-    rows = rows.with_columns(
-        times["at"], times["precision"], fault=pl.coalesce(faults), notice=pl.lit(None, pl.String)
-    )
-
-    doubtful = pl.col("fault").is_not_null() | ~has_figure
-    line = pl.when(doubtful).then("line")
-    undated = ~written.str.contains(r"\d[-./]\d+[-./]\d|\d{8}").fill_null(False)
-    is_total = line.str.contains(_TOTAL) & undated
-    is_note = (
-        ~has_figure & ~written.str.contains(r"^\d").fill_null(False) & (line.str.count_matches(r"[^\t]+") < 3)
-    )
-    is_sum = (
-        written.is_null()
-        & pl.all_horizontal((pl.col(column).fill_null(0) * 2 == pl.col(column).sum()) for column in money)
-        & (pl.col("row") == pl.col("row").max())
-        & (pl.len() > 2)
-    )
-    other = is_total | is_note | is_sum | line.str.contains(TITLE_ROW)
-    return rows.with_columns(is_data=~other.fill_null(False))
+        faults.append(_cut_at_a_comma(table, place))
+        if column == "balance":
+            notice = pl.format("{}; the row is kept with no balance", amounts["fault"])
+        else:
+            faults.append(pl.lit(amounts["fault"]))
+    rows = rows.with_columns(times["at"], times["precision"], fault=pl.coalesce(faults), notice=notice)
+    return rows.with_columns(is_data=~is_no_data(written, has_figure, money, titled))
 
 
 def coarsened() -> pl.Expr:
@@ -129,12 +97,10 @@ def _written_time(table: Table, rows: pl.DataFrame) -> pl.Series:
     part = pl.when(clock.str.contains(r"^0\.\d+$")).then(clock).cast(pl.Float64)
     of_day = ((part * DAY).round().cast(pl.Int64) % DAY * 10**9).cast(pl.Time).cast(pl.String)
     whole = r"^\d{4}\D.*\d ?[:시]"
+    first = pl.coalesce("at", "date")
     return rows.select(
-        pl.when(
-            pl.col("at").str.contains(whole),
-            ~pl.col("at").str.ends_with("00:00:00") | pl.col("time").is_null(),
-        )
-        .then("at")
+        pl.when(first.str.contains(whole), ~first.str.contains("[ T]00:00:00") | clock.is_null())
+        .then(first)
         .when(clock.str.contains(whole) | day.is_null())
         .then(clock)
         .otherwise(pl.concat_str(day, pl.coalesce(padded, of_day, clock), separator=" ", ignore_nulls=True))

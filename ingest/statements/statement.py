@@ -25,8 +25,12 @@ def statement_rows(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
         return pl.when(out).then(paying).otherwise(receiving)
 
     idle = pl.when(pl.col("change") == 0).then(pl.lit("the row moves no money, so it is no transfer"))
+    # An opening balance has no amount either, but its balance follows from the row before.
+    blank = pl.all_horizontal(pl.col("out", "in", "amount").is_null())
+    lost = pl.when(blank, pl.col("balance").is_null() | pl.col("notice").is_not_null())
     return rows.with_columns(
         noted(idle),
+        fault=pl.coalesce("fault", lost.then(pl.lit("the row has no amount"))),
         amount=pl.col("change").abs(),
         side=pl.when(out).then(pl.lit("from")).otherwise(pl.lit("to")),
         from_account=end("own_account", "other_account"),

@@ -5,22 +5,23 @@ from dataclasses import replace
 
 import polars as pl
 
-from ingest.readers.sheet import HEADER_WITHIN, Sheet, plain
+from ingest.readers.calls import SPOKEN
+from ingest.readers.sheet import HEADER_WITHIN, Sheet, places_of, plain
 from ingest.readers.source import Refusal, SourceFile
 from ingest.readers.table import table_of
+from ingest.statements.labels import TITLE_ROW
 from ingest.statements.layouts import SEVERAL, Kind, Layout
 from ingest.statements.owner import with_owners
 from ingest.statements.payments import read_payments
 from ingest.statements.reports import report_rows
 from ingest.statements.statement import statement_rows
-from ingest.statements.title import TITLE_ROW
 from ingest.statements.transfers import transfer_rows
 from ingest.statements.unknown import is_money_header
 from records.errors import RingtraceError
 from records.frames import conform
 from records.money import LEDGER_ROWS, REPORTS
 
-_HAS_FIGURE = r"(?:^|\t)[\s'=\"₩+-]*\d"
+HAS_FIGURE = r"(?:^|\t)[\s'=\"₩+-]*\d"
 _MOST_HEADERS = 1000  # that differ, on one sheet
 
 
@@ -34,7 +35,7 @@ def find_header(sheet: Sheet, layouts: Sequence[Layout]) -> tuple[int, Layout] |
 def parts_of(sheet: Sheet, header_index: int, layouts: Sequence[Layout]) -> Iterator[Sheet]:
     """Cuts a sheet above the title of each table whose header differs from the one before."""
     lines = sheet.lines.to_frame().with_row_index().slice(header_index)
-    wordy = lines.filter(~pl.col("line").str.contains(_HAS_FIGURE), pl.col("line").str.contains(r"\S"))
+    wordy = lines.filter(~pl.col("line").str.contains(HAS_FIGURE), pl.col("line").str.contains(r"\S"))
     headers = []
     for line in wordy["line"].unique(maintain_order=True).head(_MOST_HEADERS):
         cells = line.split("\t")
@@ -45,7 +46,7 @@ def parts_of(sheet: Sheet, header_index: int, layouts: Sequence[Layout]) -> Iter
         if _names(line) != _names(sheet.lines[previous]):
             first = max(previous, index - HEADER_WITHIN) + 1
             above = sheet.lines[first:index]
-            data = ((above.str.count_matches(_HAS_FIGURE) > 1) & ~above.str.contains(TITLE_ROW)).arg_true()
+            data = ((above.str.count_matches(HAS_FIGURE) > 1) & ~above.str.contains(TITLE_ROW)).arg_true()
             cut = first + (data[-1] + 1 if data.len() else 0)
             yield Sheet(sheet.name, sheet.grid[start:cut])
             start, previous = cut, index
@@ -59,7 +60,7 @@ def _names(line: str) -> list[str]:
 def read_money(source: SourceFile, sheet: Sheet, header_index: int, layout: Layout) -> SourceFile:
     path, title = source.path, sheet.top[:header_index]
     table = table_of(sheet, header_index, layout.columns, SEVERAL)
-    rows = read_payments(table, title)
+    rows = read_payments(table, title, titled=layout.kind == Kind.STATEMENT)
     if not rows["is_data"].any():
         raise RingtraceError("the table has no rows below its header")
     notices: list[str] = []
@@ -69,6 +70,8 @@ def read_money(source: SourceFile, sheet: Sheet, header_index: int, layout: Layo
     else:
         rows = rows.drop("cells", "line").filter("is_data")
         rows = report_rows(rows) if layout.kind == Kind.REPORTS else transfer_rows(rows)
+    if words := places_of(table.header, {"text": SPOKEN}).get("text"):
+        notices.append(f"the column {table.header[words[0]]} is not read; put calls in a table of their own")
     readable = rows.filter(pl.col("fault").is_null())
     source = replace(
         source,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ingest.readers.sheet import LONGEST_NAME, places_of, plain
-from ingest.readers.source import composed
+from ingest.statements.labels import LABEL
 from ingest.statements.layouts import BUILT_IN, NAMES, SEVERAL, Kind, missing
 
 _MONEY = re.compile(r"금액|잔액|잔고|[입출송]금|지급|돈$|amount|balance|debit|credit|deposit|withdraw")
@@ -22,15 +22,19 @@ _HINTS = {
     "how": "description|type",
 }
 _MOST_LISTED = 30
+_LONGEST_WORD = 25
 
 
 def is_money_header(cells: Sequence[str]) -> bool:
-    names = [plain(cell) for cell in cells if cell.strip()]
+    """Short names, one of money and one of time, that are not the labels of a title."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    if len(filled) < 3 or any(len(cell) > LONGEST_NAME or re.search(r"^\d|\d{4}", cell) for cell in filled):
+        return False
+    names = [name for name in map(plain, filled) if len(name) <= _LONGEST_WORD]
     return (
-        len(names) > 2
-        and not any(len(name) > LONGEST_NAME or name[:1].isdigit() for name in names)
-        and any(map(_MONEY.search, names))
+        any(_MONEY.search(name) and not _TIME.search(name) for name in names)
         and any(map(_TIME.search, names))
+        and 2 * sum(bool(LABEL.fullmatch(name)) for name in names) <= len(names)
     )
 
 
@@ -74,7 +78,7 @@ def how_to_map(path: Path, header: Sequence[str], folder: Path | None) -> str:
     kind, columns = likely_mapping(header)
     pairs = [f"{role}={name}" for role, names in columns.items() for name in names]
     pairs += [f"{group[0]}=COLUMN" for group in missing(kind, columns)]
-    words = ["ringtrace", "layouts", "add", composed(str(path)), *pairs]
+    words = ["ringtrace", "layouts", "add", str(path), *pairs]
     words += [] if kind == Kind.STATEMENT else ["--kind", kind]
     words += (
         []
@@ -83,4 +87,5 @@ def how_to_map(path: Path, header: Sequence[str], folder: Path | None) -> str:
     )
     command = " ".join(word if re.fullmatch(r"[\w=./:-]+", word) else shlex.quote(word) for word in words)
     bank = ", and add --bank NAME if the title does not name the bank" if kind == Kind.STATEMENT else ""
-    return f"its columns ({listed(header)}) fit no known layout. To map them once, check this guess{bank}: {command}"
+    advice = f"To map them once, check this guess{bank}: {command}"
+    return f"its columns ({listed(header)}) fit no known layout. {advice}"

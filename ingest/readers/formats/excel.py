@@ -46,7 +46,14 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
         }
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error):
+    except (
+        fastexcel.FastExcelError,
+        pl.exceptions.PolarsError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+    ):
         raise RingtraceError(_DAMAGED) from None
     cells = pl.concat_list(pl.all().fill_null("").str.replace(_NO_DAY, ""))
     return [Sheet.of(name, frame.select(cells).to_series()) for name, frame in frames.items() if frame.width]

@@ -62,12 +62,21 @@ def test_no_row_is_lost_silently(statement):
         "2026-03-14 09:05,이체,가,10,10,70",
         "2026-03-14 09:06,이체,가,1,000,0,",
         "2026-03-14 25:00,이체,합계,10,0,60",
+        "2026-03-14 09:08,이체,가",
         "총 8건,,,50,110,",
         "※ 참고용입니다",
     )
     assert source.ledger_rows["row"].to_list() == [3]
     assert told(source.notices) == {4: "the row moves no money, so it is no transfer"}
-    causes = {5: "the time", 6: "no time", 7: "fraction", 8: "both", 9: "quotes", 10: "the time"}
+    causes = {
+        5: "the time",
+        6: "no time",
+        7: "fraction",
+        8: "both",
+        9: "quotes",
+        10: "the time",
+        11: "no amount",
+    }
     assert told(source.refusals).keys() == causes.keys()
     assert all(causes[row] in cause for row, cause in told(source.refusals).items())
 
@@ -133,6 +142,13 @@ def test_a_masked_or_own_number_is_not_the_other_end(statement):
         ("조회계좌 : 보통예금 123-456-789012 / 잔액 : 1000000원", "004:123456789012", None),
         ("계좌번호,123456789012.0,예금주,,조회기간,2026.03.01", "004:123456789012", None),
         ("예금주: 김하나 계좌번호: 123-456-789012(우리아이통장)", "004:123456789012", "김하나"),
+        ("계좌번호,보통예금:123.456.789012 (우리 아이 통장)", "004:123456789012", None),
+        ("계좌번호: 123-456-789012 2026년 3월", "004:123456789012", None),
+        (
+            "계좌번호,조회일시,잔액,예금주\n123-456-789012,2026-03-31,100,김모의\n\n",
+            "004:123456789012",
+            "김모의",
+        ),
         ("Account No.: 123-456-789012,Name: Kim Mo Ui", "004:123456789012", "Kim Mo Ui"),
     ],
 )
@@ -210,3 +226,9 @@ def test_a_statement_is_no_table_of_calls(statement, tmp_path):
     statement(TITLE, "거래일자,거래시간,적요,출금,입금,내용,잔액,거래점,label", "20260314,90507,,0,5,가,5,,1")
     with pytest.raises(RingtraceError, match="transfers or reports, not calls"):
         read_labelled(tmp_path / "invented.csv")
+
+
+def test_an_unreadable_balance_costs_no_row(statement):
+    source = statement(TITLE, KB, "2026-03-14 09:00,이체,이가상,0,100,####")
+    assert source.ledger_rows.select("amount", "balance").rows() == [(100, None)]
+    assert "kept with no balance" in told(source.notices)[3]
