@@ -7,6 +7,7 @@ import polars as pl
 
 from casefile import ledger, mixtures
 from models.transfers.behaviour import Behaviour, not_scored
+from records.errors import RingtraceError
 from records.money import changed
 
 _ENDS = ("from_account", "to_account")
@@ -30,9 +31,7 @@ def update(
     stale = transfers.filter(_touches(affected) | is_moved)
     # A score depends on all that passes through either end.
     context = transfers.filter(_touches(_ends(stale)) | is_moved)
-    scores = _score(Behaviour.from_bytes(stored.model), context, accounts).join(
-        stale, on="transfer", how="semi"
-    )
+    scores = _score(_restored(stored), context, accounts).join(stale, on="transfer", how="semi")
     scores = pl.concat([scores, old.scores.join(stale, on="transfer", how="anti")])
     return transfers.select("transfer").join(scores, on="transfer", maintain_order="left")
 
@@ -44,7 +43,7 @@ def renew(db: Connection, given: Behaviour | None, refit: bool = False) -> None:
     if given:
         _enforce(db, given, given=True)
     elif stored and stored.given and not refit:
-        model = Behaviour.from_bytes(stored.model)
+        model = _restored(stored)
     else:
         model = _fit(db, old.transfers, old.accounts)
     ledger.save(db, replace(old, scores=_score(model, old.transfers, old.accounts)))
@@ -56,6 +55,16 @@ def _fit(db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame) -> Beh
     model = Behaviour.fit(transfers.sort("at", "sequence"), accounts, named) if transfers.height else None
     _enforce(db, model, given=False)
     return model
+
+
+def _restored(stored: mixtures.StoredMixture) -> Behaviour:
+    try:
+        return Behaviour.from_bytes(stored.model)
+    except RingtraceError as error:
+        raise RingtraceError(
+            "The workspace's transfer model is from another version of Ringtrace. "
+            "Run `ringtrace rescore` with --refit or a new --transfer-model."
+        ) from error
 
 
 def _enforce(db: Connection, model: Behaviour | None, given: bool) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -16,6 +17,9 @@ from ringtrace.paths import Paths, as_paths
 from ringtrace.pipeline import Ingested, Pipeline
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
+
+if TYPE_CHECKING:
+    from graph.tracing import Trace
 
 DEMO = Path(__file__).parent / "demo_calls"
 DEMO_CALLS = DEMO / "calls.csv"
@@ -103,6 +107,32 @@ class Workspace:
         with self._pipeline(casefile) as pipeline:
             pipeline.settle()
         return self._graph(casefile).query(cypher, dict(parameters or {}))
+
+    def saved_query(self, name: str, parameters: Mapping[str, float | str] | None = None) -> pl.DataFrame:
+        """One of `saved_queries()`, with the file and row of each transfer behind each answer."""
+        from graph.saved import saved
+        from ringtrace.tracing import with_evidence
+
+        pattern = saved(name)
+        found = self.query(pattern.cypher, pattern.arguments(parameters or {}))
+        return with_evidence(Casefile(self.path), found)
+
+    def trace(
+        self,
+        account: str | None = None,
+        *,
+        report: str | None = None,
+        since: str | date | None = None,
+        hops: int | None = None,
+        rule: str = "own-first",
+    ) -> "Trace":
+        """Follow the money paid into an account, or lost in one report, or else in every report."""
+        from ringtrace.tracing import trace
+
+        casefile = Casefile(self.path)
+        with self._pipeline(casefile) as pipeline:
+            pipeline.settle()
+            return trace(casefile, self._graph(casefile), account, report, since, hops, rule)
 
     def record_verdict(self, call: str, verdict: str, *, note: str = "", author: str = "") -> None:
         """`call` is an id from `calls()`, and `verdict` is confirmed, refuted or inconclusive."""

@@ -13,7 +13,7 @@ def holders(told: pl.DataFrame) -> pl.DataFrame:
         told.select(
             account=account,
             holder=name,
-            doubt=pl.when(own).then(0).when("reported").then(1).otherwise(2),
+            doubt=pl.when(own).then(0).when(pl.col("report").is_not_null()).then(1).otherwise(2),
         ).drop_nulls()
         for (account, name), own in zip(ENDS, ("paid", "received"), strict=True)
     )

@@ -21,14 +21,16 @@ def compatible(column: str) -> pl.Expr:
     return (pl.col(column) == right(column)).fill_null(True)
 
 
-def candidates(left: pl.DataFrame, others: pl.DataFrame, keys: Sequence[str], slack: int) -> pl.DataFrame:
+def candidates(
+    left: pl.DataFrame, others: pl.DataFrame, keys: Sequence[str], slack: int, in_crowd: int = CROWD
+) -> pl.DataFrame:
     """Both claims' columns, the second's ending in `_right`, with `gap` and `crowded`.
 
     `i` and `j` number each side's claims in the order that they happened. In a crowd, such as a payroll,
-    a claim gets only the candidates nearest to its own place in that order.
+    a claim gets only the `in_crowd` candidates nearest to its own place in that order.
     """
     left, others = _sorted(left, keys, others), _sorted(others, keys, left)
-    i, j, crowded = _near(left, others, keys, slack) if left.height else np.empty((3, 0), np.int64)
+    i, j, crowded = _near(left, others, keys, slack, in_crowd) if left.height else np.empty((3, 0), np.int64)
     pairs = beside(left[i], others[j])
     return pairs.with_columns(i=pl.Series(i), j=pl.Series(j), crowded=pl.Series(crowded) > 0, gap=GAP)
 
@@ -38,7 +40,9 @@ def _sorted(claims: pl.DataFrame, keys: Sequence[str], among: pl.DataFrame) -> p
     return shared.sort(*keys, "t", "turn")
 
 
-def _near(left: pl.DataFrame, others: pl.DataFrame, keys: Sequence[str], slack: int) -> np.ndarray:
+def _near(
+    left: pl.DataFrame, others: pl.DataFrame, keys: Sequence[str], slack: int, in_crowd: int
+) -> np.ndarray:
     # Both sides hold the same keys in the same order. Each key gets a stretch of one long axis of time.
     key, other_key = (
         side.select(pl.struct(keys).rle_id()).to_series().to_numpy().astype(np.int64)
@@ -61,9 +65,9 @@ def _near(left: pl.DataFrame, others: pl.DataFrame, keys: Sequence[str], slack: 
         if crowded.any():
             first, last = (np.searchsorted(other_key[members], key, side) for side in ("left", "right"))
             share = (np.arange(len(key)) - np.searchsorted(key, key)) / np.bincount(key)[key]
-            centred = (first + share * (last - first)).astype(np.int64) - CROWD // 2
-            low = np.where(crowded, np.maximum(low, np.minimum(centred, high - CROWD)), low)
-            high = np.where(crowded, np.minimum(high, low + CROWD), high)
+            centred = (first + share * (last - first)).astype(np.int64) - in_crowd // 2
+            low = np.where(crowded, np.maximum(low, np.minimum(centred, high - in_crowd)), low)
+            high = np.where(crowded, np.minimum(high, low + in_crowd), high)
         counts = high - low
         i = np.repeat(np.arange(len(key)), counts)
         j = members[np.arange(len(i)) + np.repeat(high - np.cumsum(counts), counts)]

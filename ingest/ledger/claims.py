@@ -10,6 +10,8 @@ A claim has the columns of a payment, and these:
     tabled    a table of transfers has it
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -29,9 +31,10 @@ class Claims:
         self.frame = frame.with_columns(n=pl.int_range(pl.len()))
         self._into = np.arange(frame.height)
 
-    def standing(self, *conditions: pl.Expr) -> pl.DataFrame:
+    def standing(self, *conditions: pl.Expr, columns: Sequence[str] = ("*",)) -> pl.DataFrame:
         """Those that have not been merged into another."""
-        return self.frame.filter(pl.col("n") == pl.Series(self._into), *conditions)
+        wanted = self.frame.select(pl.all_horizontal(pl.col("n") == pl.Series(self._into), *conditions))
+        return self.frame.select(columns).filter(wanted.to_series())
 
     def roots(self) -> np.ndarray:
         """For each row, the standing claim that it is part of."""
@@ -44,17 +47,21 @@ class Claims:
         if pairs.is_empty():
             return
         self._into[pairs["n_right"].to_numpy()] = pairs["n"].to_numpy()
-        merged, done = self.frame[pairs["n"].unique(maintain_order=True)], []
+        alterations = _fullest(inferred)
         while pairs.height:
             first = pl.col("n").is_first_distinct()
-            now, pairs = merged.join(pairs.filter(first), on="n"), pairs.filter(~first)
-            merged = beside(now.drop("n_right"), self.frame[now["n_right"]])
-            merged = merged.with_columns(**_fullest(inferred)).select(self.frame.columns)
-            done.append(merged.join(pairs, on="n", how="anti"))
-        merged = pl.concat(done)
-        places = np.arange(self.frame.height)
-        places[merged["n"].to_numpy()] = np.arange(merged.height) + self.frame.height
-        self.frame = pl.concat([self.frame, merged])[places]
+            now, pairs = pairs.filter(first), pairs.filter(~first)
+            places = np.arange(self.frame.height)
+            places[now["n"].to_numpy()] = np.arange(now.height) + self.frame.height
+            merged = []
+            for name, fullest in alterations.items():  # a column at a time, to bound the memory
+                needed = {column.removesuffix("_right") for column in fullest.meta.root_names()}
+                both = beside(*(self.frame.select(needed)[now[side]] for side in ("n", "n_right")))
+                merged.append(both.select(fullest.alias(name)).to_series())
+            for column in merged:
+                self.frame = self.frame.with_columns(
+                    pl.concat([self.frame[column.name], column]).gather(places)
+                )
 
 
 def _fullest(inferred: bool) -> dict[str, pl.Expr]:
@@ -71,5 +78,7 @@ def _fullest(inferred: bool) -> dict[str, pl.Expr]:
     # A transfer made at a cash machine can read as cash on the statement.
     between_accounts = columns["from_account"].is_not_null() & columns["to_account"].is_not_null()
     mislabelled = between_accounts & (channel == Channel.CASH) & (pl.col("channel") != right("channel"))
-    columns["channel"] = pl.when(mislabelled).then(pl.lit(Channel.TRANSFER.value)).otherwise(channel)
+    columns["channel"] = (
+        pl.when(mislabelled).then(pl.lit(Channel.TRANSFER.value, pl.Enum(Channel))).otherwise(channel)
+    )
     return columns | {"inferred": pl.col("inferred") | right("inferred") | inferred}

@@ -16,7 +16,7 @@ UNKNOWN = np.iinfo(np.int64).min
 _VAGUE = ("balance", "other")
 
 
-def histories(statements: pl.DataFrame) -> tuple[np.ndarray, pl.DataFrame]:
+def overlay(statements: pl.DataFrame) -> tuple[np.ndarray, pl.DataFrame]:
     """Every history, one after another, as its rows' `n`; and the PAIRS of a kept row and its copy.
 
     statements: n, owner, download, t, precision, change (signed), balance, other (the other account).

@@ -16,13 +16,14 @@ _GIVEN = (
     "이익인일임자장재전정제조종주준중지진찬창채천철청춘충치태택평표필하학한해행향헌혁현형혜호홍화환회효훈휘흥희"
 )
 _BANK = "(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|우체국|KB|NH|IBK)(?:은행|뱅크)?"
+_COMPANY = "주식회사"
 _LONGEST = 4  # syllables of a person's name
 
 
 def plain(name: pl.Expr) -> pl.Expr:
     """Letters and digits alone, with `*` for each hidden syllable. Null where nothing is left."""
     letters = name.str.normalize("NFKC").str.to_uppercase().str.replace_all(r"[○●◯]", "*")
-    letters = letters.str.replace_all(r"\(주\)", "주식회사").str.replace_all(r"[^\p{L}\p{N}*]", "")
+    letters = letters.str.replace_all(r"\(주\)", _COMPANY).str.replace_all(r"[^\p{L}\p{N}*]", "")
     hidden = letters.str.contains(r"^[가-힣][OX0]{1,2}[가-힣]?$")
     return pl.when(hidden).then(letters.str.replace_all("[OX0]", "*")).when(letters != "").then(letters)
 
@@ -35,12 +36,15 @@ def is_personal(name: pl.Expr) -> pl.Expr:
 def agreement(ones: pl.Series, others: pl.Series) -> pl.Series:
     """1 where the two name the same party, -1 where they plainly name different ones, and otherwise 0."""
     pairs = pl.DataFrame({"one": ones, "other": others})
-    judged = (
-        pairs.filter(pl.col("one") != pl.col("other"))
-        .unique()
-        .with_columns(a=plain(pl.col("one")), b=plain(pl.col("other")))
-        .select("one", "other", verdict=_verdict(pl.col("a"), pl.col("b")))
+    judged = pairs.filter(pl.col("one") != pl.col("other")).unique()
+    texts = pl.concat([judged["one"], judged["other"]]).unique().to_frame("text")
+    texts = texts.with_columns(a=plain(pl.col("text"))).with_columns(
+        a_is_name=is_personal(pl.col("a")) | pl.col("a").str.contains(_COMPANY, literal=True),
+        a=pl.col("a").str.replace(_COMPANY, "", literal=True),
     )
+    judged = judged.join(texts, left_on="one", right_on="text")
+    judged = judged.join(texts.rename({"a": "b", "a_is_name": "b_is_name"}), left_on="other", right_on="text")
+    judged = judged.select("one", "other", verdict=_verdict(pl.col("a"), pl.col("b")))
     pairs = pairs.join(judged, on=["one", "other"], how="left", maintain_order="left")
     same = (pl.col("one") == pl.col("other")) & ~pl.col("one").str.contains("**", literal=True)
     return pairs.select(pl.coalesce("verdict", same.cast(pl.Int32), 0)).to_series()
@@ -53,18 +57,14 @@ def _verdict(a: pl.Expr, b: pl.Expr) -> pl.Expr:
             (letters == 2) & long.str.ends_with(short)
         )
 
-    def is_name(name: pl.Expr) -> pl.Expr:
-        return is_personal(name) | name.str.contains("주식회사", literal=True)
-
     syllables = [(a.str.slice(i, 1), b.str.slice(i, 1)) for i in range(_LONGEST)]
     fits = (a.str.len_chars() == b.str.len_chars()) & (a.str.len_chars() <= _LONGEST)
     fits &= pl.all_horizontal((x == y) | (x == "*") | (y == "*") for x, y in syllables)
     mostly_hidden = a.str.contains("**", literal=True) | b.str.contains("**", literal=True)
-    x, y = (name.str.replace("주식회사", "", literal=True) for name in (a, b))
     return (
-        pl.when(fits | (x == y) | within(x, y) | within(y, x))
+        pl.when(fits | (a == b) | within(a, b) | within(b, a))
         .then((~mostly_hidden).cast(pl.Int32))
-        .when(is_name(a) & is_name(b))
+        .when(pl.col("a_is_name") & pl.col("b_is_name"))
         .then(-1)
         .otherwise(0)
     )

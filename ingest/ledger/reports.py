@@ -28,7 +28,7 @@ class Joined:
 
 
 def join_reports(reports: pl.DataFrame, transfers: pl.DataFrame, periods: pl.DataFrame) -> Joined:
-    transfers = transfers.filter(_TO_AN_ACCOUNT, pl.col("amount").is_in(reports["amount"].implode()))
+    transfers = transfers.filter(_TO_AN_ACCOUNT)
     by_payee = reports.drop_nulls("to_account"), transfers, ["to_account", "amount"], NAMED
     pairs = match(*by_payee, _as_paid_in)
     rivals = _rivals(_as_paid_in(candidates(*by_payee)), pairs)

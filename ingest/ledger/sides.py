@@ -11,6 +11,7 @@ from ingest.ledger.pairings import match, only
 from records.money import Channel
 
 UNNAMED_CLOCKS = 60  # seconds, where no name supports a pairing
+AT_ONCE = 300_000  # claims; only equal amounts pair, so a share of the amounts at a time bounds the memory
 
 _PAYER, _PAYEE = "from_account", "to_account"
 _PAID, _RECEIVED, _TABLED = pl.col("paid"), pl.col("received"), pl.col("tabled")
@@ -38,20 +39,36 @@ def join_named(claims: Claims, periods: pl.DataFrame) -> None:
 
 def join_inferred(claims: Claims) -> None:
     """Where neither does, and exactly one pairing fits."""
-    payments, deposits = (
-        claims.standing(
-            pl.col(own).is_not_null(), pl.col(other).is_null(), pl.col("channel") == Channel.TRANSFER
-        )
-        for own, other in ((_PAYER, _PAYEE), (_PAYEE, _PAYER))
-    )
-    near = candidates(payments, deposits, ["amount"], CLOCKS)
+    needed = "n", "t", "turn", "precision", "amount", _PAYER, _PAYEE, "from_name", "to_name"
+    one_ended = pl.col(_PAYER).is_null() != pl.col(_PAYEE).is_null()
+    halves = claims.standing(one_ended, pl.col("channel") == Channel.TRANSFER, columns=needed)
+    shares = halves.height // AT_ONCE + 1
+    pairs = [_inferred(halves.filter(pl.col("amount").hash() % shares == share)) for share in range(shares)]
+    del halves
+    claims.merge(pl.concat(pairs), inferred=True)
+
+
+def _inferred(halves: pl.DataFrame) -> pl.DataFrame:
+    payments, deposits = halves.drop_nulls(_PAYER), halves.drop_nulls(_PAYEE)
+    near = candidates(payments, deposits, ["amount"], CLOCKS, in_crowd=1)
+    pairs = _unrivalled(near)
+    # In a crowd of equal amounts, rows pair only where both spell both names alike.
+    crowd = payments.join(near.filter("crowded"), on="n", how="semi").drop_nulls(["from_name", "to_name"])
+    if crowd.is_empty():
+        return pairs
+    deposits = deposits.join(pairs, left_on="n", right_on="n_right", how="anti")
+    alike = candidates(crowd, deposits, ["amount", "from_name", "to_name"], CLOCKS, in_crowd=1)
+    return pl.concat([pairs, _unrivalled(alike)])
+
+
+def _unrivalled(near: pl.DataFrame) -> pl.DataFrame:
     near = _with_strength(near.filter(~pl.col("crowded"), pl.col(_PAYER) != right(_PAYEE)))
     named = pl.col("strength") > 0
     # One pays 김철수 and 김철수 pays the other: that is two transfers, through an account not yet seen.
     go_between = (pl.col("to_name") == right("from_name")).fill_null(False) & is_personal(pl.col("to_name"))
     near = near.filter(named | ((pl.col("strength") == 0) & (pl.col("gap") <= UNNAMED_CLOCKS) & ~go_between))
     timed = pl.max_horizontal("precision", "precision_right") < DAY
-    claims.merge(only(near).filter(named | timed).select("n", "n_right"), inferred=True)
+    return only(near).filter(named | timed).select("n", "n_right")
 
 
 def _with_strength(near: pl.DataFrame) -> pl.DataFrame:

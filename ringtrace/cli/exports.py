@@ -65,11 +65,27 @@ def notices(context: typer.Context, out: OutOption = None, workspace: WorkspaceO
 
 def query(
     context: typer.Context,
-    cypher: Annotated[str, typer.Argument(metavar="CYPHER", help="One statement, in quotes.")],
+    cypher: Annotated[str | None, typer.Argument(metavar="CYPHER", help="One statement, in quotes.")] = None,
+    saved: Annotated[str | None, typer.Option(metavar="NAME", help="Run a saved pattern instead.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=NUMBER", help="Override a default of the saved pattern."),
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the saved patterns and defaults.")] = False,
     out: OutOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Run read-only Cypher on the workspace's graph."""
-    with opened(context) as source:
-        table = source.query(cypher)
+    """Run read-only Cypher, or a saved pattern, on the workspace's graph."""
+    if (cypher is not None) + (saved is not None) + listing != 1:
+        raise typer.BadParameter("Give one of CYPHER, --saved NAME and --list.")
+    if settings and saved is None:
+        raise typer.BadParameter("--set goes with --saved.")
+    if listing:
+        from ringtrace.tracing import saved_queries
+
+        table = saved_queries()
+    else:
+        overrides = dict(setting.partition("=")[::2] for setting in settings or [])
+        with opened(context) as source:
+            table = source.query(cypher or "") if saved is None else source.saved_query(saved, overrides)
     deliver(table, out)

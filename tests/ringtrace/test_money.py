@@ -30,7 +30,8 @@ IN_GRAPH = """
 
 
 def statement(path, account, holder, *rows):
-    title = f"계좌번호,{account[4:]}\n예금주,{holder}\n거래일시,적요,보낸분/받는분,송금메모,출금액,입금액,잔액,거래점,구분\n"
+    title = f"계좌번호,{account[4:]}\n예금주,{holder}\n"
+    title += "거래일시,적요,보낸분/받는분,송금메모,출금액,입금액,잔액,거래점,구분\n"
     lines = [
         f"2026-03-{when},전자금융,{name},,{max(-change, 0)},{max(change, 0)},{balance},,\n"
         for when, name, change, balance in rows
@@ -132,7 +133,7 @@ def test_the_grouping_of_imports_changes_nothing_but_ids(workspace, case, tmp_pa
     )
     workspace.ingest(case)
     with ringtrace.Workspace(tmp_path / "other") as other:
-        for path in sorted(case.iterdir(), reverse=True)[1:] + [case / "victim.csv"]:
+        for path in sorted(case.iterdir(), reverse=True):
             other.ingest(path)
         assert other.transfers().drop("transfer").equals(workspace.transfers().drop("transfer"))
         assert other.accounts().equals(workspace.accounts())
@@ -269,5 +270,12 @@ def test_the_commands_say_what_was_read_and_never_load_torch(case, tmp_path):
 
     assert "Read 3 rows and 2 reports: 3 new transfers, 2 already known" in run("ingest", "case").stderr
     assert "3 transfers: 0 flagged, 0 not flagged, 3 not scored" in run("rescore").stderr
-    columns = "at,from_account,to_account,counterparty,amount,score,flagged,status,reason,channel,inferred,report,file,row,"
+    columns = "at,from_account,to_account,counterparty,amount,score,flagged,"
+    columns += "status,reason,channel,inferred,report,file,row,"
     assert run("export", "transfers").stdout.startswith(columns)
+
+
+def test_the_demo_has_transfers_that_its_reports_join(demo_folder):
+    with ringtrace.Workspace(demo_folder) as demo:
+        assert demo.reports()["joined"].any() and demo.transfers()["flagged"].any()
+        assert_graph_agrees(demo)

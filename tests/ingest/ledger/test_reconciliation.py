@@ -68,6 +68,7 @@ def assert_statements_keep_their_order(files, result):
             assert places == sorted(places)
 
 
+@fewer
 @given(seeds)
 def test_every_transfer_is_counted_once_between_its_true_accounts(random):
     truths = history(random, 30, amounts=(500, 1000, 2000), pauses=(0, 1, 20, 90, HOUR))

@@ -89,3 +89,10 @@ def test_a_payroll_joins_its_table_and_a_crowd_of_strangers_is_left_alone():
     table = [listed(A, f"004:9{n:06}", n // 10, 700, precision=MINUTE) for n in range(count)]
     assert len(ends(paid, table)) == count
     assert len(ends(paid, [row(f"004:9{n:06}", n // 10, 700) for n in range(count)])) == 2 * count
+
+
+def test_in_a_crowd_both_names_pair_a_row():
+    staff = {f"004:9{n:06}": f"직원{n:03}" for n in range(100)}
+    paid = [row(A, 0, -700, name) for name in staff.values()]
+    received = [row(account, 1, 700, "김민준", holder=name) for account, name in staff.items()]
+    assert ends(paid, *[[one] for one in received]) == [(A, account) for account in staff]
