@@ -49,7 +49,7 @@ def ledger_rows(ledger: Ledger, removed: pl.DataFrame | None) -> LedgerRows:
     return LedgerRows(
         {
             "Account": accounts.with_columns(
-                bank=pl.col("id").str.extract("^(.*):"), number=pl.col("id").str.extract("([^:]*)$")
+                bank=pl.col("id").str.extract(r"^(\d+):"), number=pl.col("id").str.extract(r"^(?:\d+:)?(\S+)")
             ),
             "Party": pl.concat(parties).unique("id", maintain_order=True),
         },

@@ -47,6 +47,9 @@ class GraphStore(Protocol):
         One call is quicker than several, however large it is.
         """
 
+    def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
+        """Run one of Ringtrace's own statements, whose columns are those of `schema`, with no limits."""
+
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Run a user's read-only Cypher. Past a limit of time, memory or rows it raises, and never cuts."""
 

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from ringtrace.learning import train_calls as train_calls
     from ringtrace.screening import classify as classify
     from ringtrace.screening import classify_texts as classify_texts
+    from ringtrace.tracing import saved_queries as saved_queries
     from ringtrace.transactions import evaluate_transactions as evaluate_transactions
     from ringtrace.transactions import score_transactions as score_transactions
     from ringtrace.transactions import train_transactions as train_transactions
     from ringtrace.transfers import train_transfers as train_transfers
-    from ringtrace.tracing import saved_queries as saved_queries
     from ringtrace.workspace import Workspace as Workspace
     from ringtrace.workspace import demo as demo
 

@@ -88,6 +88,16 @@ class Database:
         with self._writing(files) as connection:
             ledger.write(connection, files.keys())
 
+    def fetch(self, name: str, parameters: dict[str, Any]) -> bytes:
+        """Parquet, which spares both processes the import of Arrow."""
+        answer = Path("answer.parquet")
+        try:
+            with self.connect() as connection:
+                execute(connection, f"COPY ({statement(name)}) TO '{answer}'", **parameters)
+            return answer.read_bytes()
+        finally:
+            answer.unlink(missing_ok=True)
+
     def close(self) -> None:
         if self._engine:
             self._engine.close()

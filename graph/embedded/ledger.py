@@ -17,9 +17,7 @@ def write(connection: ladybug.Connection, files: Collection[str]) -> None:
     def run(name: str) -> ladybug.QueryResult:
         return execute(connection, statement(f"ladybug/{name}"))
 
-    stale = 0
-    if "stale" in files:
-        [(stale,)] = run("count_stale_transfers").get_all()
+    stale = sum(int(count) for [count] in run("count_stale_transfers").get_all()) if "stale" in files else 0
     if stale > DELETED_ONE_BY_ONE:
         _copy_all_but_stale(connection)
     elif stale:

@@ -64,6 +64,10 @@ class EmbeddedStore(GraphStore):
         if files:
             self._channel.ask("write_ledger", files)
 
+    def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
+        answer = pl.read_parquet(self._channel.ask("fetch", name, dict(parameters)))
+        return answer.rename(dict(zip(answer.columns, schema, strict=True))).cast(schema)
+
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         return table(*self._channel.ask("query", admit(cypher, parameters), self.limits))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import neo4j
 import polars as pl
+from neo4j.time import DateTime
 
 from graph import subgraphs
 from graph.cypher import statement
@@ -66,10 +67,19 @@ class Neo4jStore(GraphStore):
             list(workers.map(partial(self._run, ["neo4j/set_scores"]), score_parameters(score_rows(scoring))))
 
     def write_ledger(self, ledger: Ledger, removed: pl.DataFrame | None = None) -> None:
+        rows = ledger_rows(ledger, removed)
         # One at a time: transfers that share an account would deadlock.
         with self._alone():
-            for names, parameters in ledger_steps(ledger_rows(ledger, removed)):
+            for names, parameters in ledger_steps(rows):
                 self._run(names, parameters)
+
+    def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
+        with self._alone() as transaction:
+            rows = transaction.run(statement(name), dict(parameters)).values()
+        native = [
+            [value.to_native() if isinstance(value, DateTime) else value for value in row] for row in rows
+        ]
+        return pl.DataFrame(native, schema, orient="row")
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         query = admit(cypher, parameters)

@@ -68,6 +68,20 @@ def crowd(size, accounts, seed=0, first=0):
     return around(_fill(frame, TRANSFERS))
 
 
+def amlsim(path):
+    """IBM's simulated transfers, known only to the day, with amounts in hundredths."""
+    rows = pl.read_parquet(path).with_row_index("transfer")
+    rows = rows.with_columns(
+        pl.col("amount").mul(100).round(),
+        sequence="transfer",
+        at=datetime(2026, 1, 1) + pl.duration(days="day"),
+        precision=86_400,
+        inferred=False,
+        channel=pl.lit("transfer"),
+    )
+    return around(_fill(rows, TRANSFERS))
+
+
 def _fill(frame, schema):
     return frame.select(
         (pl.col(name) if name in frame else pl.lit(None)).cast(dtype).alias(name)

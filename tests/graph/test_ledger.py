@@ -63,8 +63,9 @@ def test_the_graph_holds_the_last_version_of_each_transfer(store, steps):
         assert_has(store, of(held))
 
 
-def test_a_rescore_of_many_keeps_the_others_and_survives_reopening(tmp_path, neo4j_address):
-    first = crowd(DELETED_ONE_BY_ONE + 900, 500)
+def test_a_rescore_of_many_keeps_the_others_and_survives_reopening(tmp_path, neo4j_address, monkeypatch):
+    monkeypatch.setattr("graph.neo4j.ledger.ROWS_AT_ONCE", 200)
+    first = crowd(900 if neo4j_address else DELETED_ONE_BY_ONE + 900, 500)
     changed = around(first.transfers[300:-100].with_columns(pl.col("amount") + 1))
     later = crowd(50, 600, seed=1, first=10**6)
     expected = around(pl.concat([first.transfers[:300], changed.transfers, later.transfers]))

@@ -1,0 +1,5 @@
+"""Follows money forward in time. docs/tracing.md states the rules."""
+
+from graph.tracing.following import Trace, follow
+
+__all__ = ["Trace", "follow"]

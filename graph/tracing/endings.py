@@ -1,0 +1,117 @@
+"""Where the money is once the flow has run, and what to do about each place."""
+
+from collections.abc import Collection, Iterator
+
+import polars as pl
+
+from graph.store import GraphStore
+from graph.tracing.flow import Flow
+from graph.tracing.histories import Histories
+from graph.tracing.purse import Doubt, Parcel, in_words
+from records.tracing import Action, Outcome
+
+ACCOUNTS = pl.Schema({"account": pl.String(), "holder": pl.String(), "victim": pl.Boolean()})
+_PARCELS = pl.Schema(
+    {
+        "outcome": pl.String(),
+        "account": pl.String(),
+        "counterparty": pl.String(),
+        "amount": pl.Int64(),
+        "at": pl.Datetime("us"),
+        "hop": pl.Int64(),
+        "report": pl.String(),
+        "doubts": pl.Int64(),
+    }
+)
+_ACTIONS = {
+    Outcome.HELD: Action.FREEZE,
+    Outcome.LAST_SEEN: Action.FREEZE_AND_REQUEST,
+    Outcome.MISSING_ROWS: Action.REQUEST,
+    Outcome.PARTY: Action.IDENTIFY,
+    Outcome.NOT_FOLLOWED: Action.TRACE_FURTHER,
+}
+_OUTCOME, _ACCOUNT = pl.col("outcome"), pl.col("account")
+_STAYED = _OUTCOME.is_in([Outcome.HELD.value, Outcome.LAST_SEEN.value])
+
+
+def endings(flow: Flow, histories: Histories, store: GraphStore, victims: Collection[str]) -> pl.DataFrame:
+    """A row for each place, largest first. `victims` are the names of those who reported a payment."""
+    parcels = pl.DataFrame(list(_parcels(flow, histories)), _PARCELS, orient="row")
+    named = parcels["account"].drop_nulls().unique().to_list()
+    accounts = (
+        store.fetch("tracing/accounts", {"accounts": named}, ACCOUNTS) if named else ACCOUNTS.to_frame()
+    )
+    balances = (
+        pl.concat(frame.select("account", "balance", "at", "stated") for frame in histories.frames)
+        .filter("stated")
+        .group_by("account")
+        .agg(pl.col("balance").last(), balance_at=pl.col("at").last())
+    )
+    own_spent = pl.DataFrame(
+        list(flow.own_spent.items()), {"account": pl.String, "own_money_spent": pl.Int64}, orient="row"
+    )
+    # Any of these may well be innocent, so a person is to look at the statement before any freeze.
+    caution = (
+        pl.when(_STAYED & _ACCOUNT.is_in(list(flow.sources)))
+        .then(pl.lit("it paid into the trace, so it may be a victim's"))
+        .when(pl.when(_STAYED).then("holder").otherwise("counterparty").is_in(list(victims)))
+        .then(pl.lit("a victim has the same name"))
+        .when(_STAYED & (pl.col("doubts") & int(Doubt.VICTIM) > 0))
+        .then(pl.lit("a victim paid it, and reported no such payment"))
+    )
+    action = _OUTCOME.replace_strict({k.value: v.value for k, v in _ACTIONS.items()}, default=None)
+    outcome = pl.when(_STAYED & pl.col("victim")).then(pl.lit(Outcome.VICTIM.value)).otherwise(_OUTCOME)
+    cautious = pl.when(_STAYED & pl.col("caution").is_not_null()).then(pl.lit(Action.REQUEST.value))
+    reports = pl.col("report").drop_nulls().unique().sort().str.join("; ").replace("", None)
+    return (
+        parcels.join(accounts, "account", "left")
+        .with_columns(outcome=outcome)
+        .with_columns(caution=caution)
+        .with_columns(action=cautious.otherwise(action))
+        .group_by("outcome", "account", "holder", "counterparty", "action", "caution")
+        .agg(
+            pl.col("amount").sum(),
+            pl.col("hop").min(),
+            pl.col("doubts").bitwise_or(),
+            first_at=pl.col("at").min(),
+            last_at=pl.col("at").max(),
+            reports=reports,
+        )
+        .join(balances, "account", "left")
+        .join(own_spent, "account", "left")
+        .select(
+            *("outcome", "account", "holder", "counterparty", "amount", "action"),
+            *(pl.when(_STAYED).then(name) for name in ("balance", "balance_at", "own_money_spent")),
+            *("hop", "first_at", "last_at", "reports"),
+            doubts=worded(pl.col("doubts")),
+            caution="caution",
+        )
+        .sort(-pl.col("amount"), "outcome", "account", "counterparty", "action", "caution")
+    )
+
+
+def worded(doubts: pl.Expr) -> pl.Expr:
+    words = {number: in_words(number) for number in range(2 ** len(Doubt))}
+    return doubts.replace_strict(words, return_dtype=pl.String)
+
+
+def _parcels(flow: Flow, histories: Histories) -> Iterator[tuple[object, ...]]:
+    def row(outcome: Outcome, account: str | None, name: str | None, parcel: Parcel) -> tuple[object, ...]:
+        hop, report, doubts, left_at = parcel.trail
+        if left_at:
+            return Outcome.NOT_FOLLOWED.value, left_at, None, parcel.amount, None, None, report, 0
+        return outcome.value, account, name, parcel.amount, parcel.arrival.at, hop, report, doubts
+
+    for place, purse in flow.ended.items():
+        yield from (row(*place, parcel) for parcel in purse.parcels)
+    for account, purse in flow.held.items():
+        if not purse.total or not (history := histories.get(account)):
+            continue
+        last = history[len(history) - 1]
+        if last.stated:
+            repaid = purse.take(purse.total - max(last.balance, 0))
+            yield from (row(Outcome.OVERDRAFT, account, None, parcel) for parcel in repaid)
+        yield from (
+            row(Outcome.HELD if last.stated else Outcome.LAST_SEEN, account, None, parcel)
+            for parcel in purse.parcels
+        )
