@@ -25,7 +25,7 @@ class Method(StrEnum):
     SUPERVISED = "supervised"
 
 
-def fit(method: Method, rows: np.ndarray, seed: int) -> Density:
+def fit(method: Method, rows: np.ndarray, seed: int, like: Density | None = None) -> Density:
     """`rows` are in random order, with NaN for a blank."""
     rows = rows[:FITTED_ROWS]
     floor = max(1e-3, rows.shape[1] / len(rows) / 2)  # few rows show correlations that are not there
@@ -34,7 +34,11 @@ def fit(method: Method, rows: np.ndarray, seed: int) -> Density:
         filled = Mixture.fit(filled, 1, floor=floor).complete(rows)
     if method == Method.HISTOGRAM:
         return Histogram.fit(filled)
-    return Mixture.fit(filled, 1 if method == Method.GAUSSIAN else COMPONENTS, seed=seed, floor=floor)
+    components, start = (
+        1 if method == Method.GAUSSIAN else COMPONENTS,
+        like if isinstance(like, Mixture) else None,
+    )
+    return Mixture.fit(filled, components, seed=seed, floor=floor, start=start)
 
 
 def score(density: Density, rows: np.ndarray) -> np.ndarray:
@@ -47,7 +51,9 @@ def held_out_scores(method: Method, density: Density, rows: np.ndarray, seed: in
     if len(rows) >= FITTED_ROWS + HELD_OUT_ROWS:
         return score(density, rows[FITTED_ROWS:])
     fold = np.arange(len(rows)) % FOLDS
-    return np.concatenate([score(fit(method, rows[fold != f], seed), rows[fold == f]) for f in range(FOLDS)])
+    # From a fresh start, EM may settle on other components, whose scores are on another scale.
+    refits = (fit(method, rows[fold != f], seed, like=density) for f in range(FOLDS))
+    return np.concatenate([score(refit, rows[fold == f]) for f, refit in enumerate(refits)])
 
 
 def choose(

@@ -26,11 +26,13 @@ class Mixture:
         seed: int = 0,
         floor: float = 1e-3,
         most_rows: int = 50_000,
+        start: "Mixture | None" = None,
     ) -> Self:
         """Fits two or more finite `rows` [rows, columns], or a seeded sample of `most_rows` of them.
 
         No component is narrower than `floor` times a column's variance, so that none collapses on a value
         that many rows share. There are fewer components than asked where the rows cannot support them.
+        EM begins from `start`, and keeps its components, if one is given.
         """
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
@@ -41,9 +43,17 @@ class Mixture:
         centre = rows.mean(axis=0)
         scale = np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1.0)
         components = max(1, min(components, len(rows) // (10 * (rows.shape[1] + 1))))
+        first = {}
+        if start:
+            components, whiteners = len(start.weights), start.whiteners * scale[:, None]
+            first = {
+                "weights_init": start.weights,
+                "means_init": (start.means - centre) / scale,
+                "precisions_init": whiteners @ whiteners.transpose(0, 2, 1),
+            }
         with warnings.catch_warnings(), threadpool_limits(1):  # on matrices this small, more only spin
             warnings.simplefilter("ignore", ConvergenceWarning)  # every step of EM leaves a valid density
-            fitted = GaussianMixture(components, reg_covar=floor, random_state=seed).fit(
+            fitted = GaussianMixture(components, reg_covar=floor, random_state=seed, **first).fit(
                 (rows - centre) / scale
             )
         return cls(

@@ -1,8 +1,9 @@
 """Puts every column on one footing, so that no unit and no heavy tail rules the score.
 
-A column that leans far to the right, as amounts do, is first put on a log scale. Each is then centred on its
-median, and measured in robust standard deviations z. Beyond KNEE, z grows only as its logarithm: honest rows
-are often wild in one column, and would otherwise outrank frauds that are odd in several.
+A column that spans orders of magnitude, as amounts do, is first put on a log scale. Each is then centred on
+its median, and measured in robust standard deviations z. Beyond a knee, z grows only as its logarithm. The
+knee is early where normal rows have heavy tails: those that are wild in one such column would otherwise
+outrank frauds that are odd in several.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,9 @@ from typing import Self
 
 import numpy as np
 
-KNEE = 3.0
+EARLY_KNEE, LATE_KNEE = 3.0, 30.0
+HEAVY = 5.0  # the z that one normal row in a thousand reaches; 3.3 in a Gaussian
+WIDE = 8.0  # the 99th percentile over the median
 QUARTILES_APART = 1.349  # in a Gaussian, as standard deviations
 LARGEST = 1e100  # so that no square overflows
 
@@ -22,22 +25,23 @@ class Scaling:
     unit: np.ndarray  # above which the scale is logarithmic; 0 where it is linear
     centre: np.ndarray
     spread: np.ndarray
+    knee: np.ndarray
     usual: np.ndarray  # [2, columns]: the 1st and 99th percentiles, as written
     optional: np.ndarray  # normal rows leave it blank too
 
     @classmethod
     def fit(cls, rows: np.ndarray) -> Self:
         """`rows` has NaN for a blank."""
-        unit, centre, spread, low, high = np.array([_measure(column) for column in rows.T]).T
-        return cls(unit, centre, spread, np.stack([low, high]), np.isnan(rows).mean(axis=0) >= 0.001)
+        unit, centre, spread, knee, low, high = np.array([_measure(column) for column in rows.T]).T
+        return cls(unit, centre, spread, knee, np.stack([low, high]), np.isnan(rows).mean(axis=0) >= 0.001)
 
     def apply(self, rows: np.ndarray) -> np.ndarray:
         scaled, leaning = rows.clip(-LARGEST, LARGEST), self.unit > 0
         scaled[:, leaning] = np.arcsinh(scaled[:, leaning] / self.unit[leaning])
         scaled -= self.centre
-        scaled /= KNEE * self.spread
+        scaled /= self.knee * self.spread
         np.arcsinh(scaled, out=scaled)
-        scaled *= KNEE
+        scaled *= self.knee
         return scaled
 
     def of(self, columns: np.ndarray) -> Self:
@@ -47,14 +51,16 @@ class Scaling:
 def _measure(column: np.ndarray) -> tuple[float, ...]:
     values = np.sort(column[~np.isnan(column)]).clip(-LARGEST, LARGEST)
     if not len(values):
-        return 0, 0, 1, 0, 0
-    low, middle, high = (values[round(share * (len(values) - 1))] for share in (0.01, 0.5, 0.99))
+        return 0, 0, 1, LATE_KNEE, 0, 0
+    low, tenth, middle, high = np.quantile(values, [0.01, 0.1, 0.5, 0.99], method="nearest")
     unit = 0.0
-    if low >= 0 and high - middle > 3 * (middle - low):
+    if low >= 0 and tenth > 0 and high > WIDE * middle:
         positive = values[values > 0]
         unit = positive[len(positive) // 100]
         values = np.arcsinh(values / unit)
     lower, centre, upper = np.quantile(values, [0.25, 0.5, 0.75])
     # Where most rows share one value, the quartiles say nothing of the rest.
     spread = (upper - lower) / QUARTILES_APART or (values.std() if np.ptp(values) else 0.1 * abs(centre))
-    return unit, centre, spread or 0.1, low, high
+    spread = spread or 0.1
+    heavy = np.quantile(np.abs(values - centre), 0.999) > HEAVY * spread
+    return unit, centre, spread, EARLY_KNEE if heavy else LATE_KNEE, low, high
