@@ -26,7 +26,8 @@ FORMAT = 1  # of the features: a mixture fitted on others means nothing here
 FEWEST_TRANSFERS, FEWEST_ACCOUNTS = 200, 3
 COMPONENTS, SAMPLE = 8, 10_000
 BLUR = 0.6  # noise added for the fit, so that no feature counts for much only because it never varied
-THRESHOLD = 13.0  # of surprise. A quantile would flag a fixed share of an honest workspace.
+THRESHOLD = 14.0  # of surprise. A quantile would flag a fixed share of an honest workspace.
+THRESHOLD_IF_REPORTED = 7.0  # in the days round a deposit that a victim reported
 FLAGGED = 0.5  # the score at the threshold
 
 
@@ -62,8 +63,9 @@ class Behaviour:
         scores, told = np.full(transfers.height, np.nan), []
         for batch in entries(transfers, accounts):
             seen = figures(batch)
-            surprising = surprise(self.mixture, features(seen))
-            scaled = pl.Series(surprising / (surprising + THRESHOLD))
+            surprising = pl.lit(surprise(self.mixture, features(seen)))
+            threshold = pl.when(pl.col("reports") > 0).then(THRESHOLD_IF_REPORTED).otherwise(THRESHOLD)
+            scaled = surprising / (surprising + threshold)
             seen = seen.with_columns(score=pl.when(SUSPICIOUS).then(scaled).otherwise(scaled * FLAGGED))
             np.fmax.at(scores, seen["row"].to_numpy(), seen["score"].to_numpy())
             told.append(reasons(seen.filter(pl.col("score") > FLAGGED), accounts))

@@ -29,6 +29,7 @@ def entries(transfers: pl.DataFrame, accounts: pl.DataFrame) -> Iterator[pl.Data
         at=pl.col("at").dt.epoch("s"),
         timed=pl.col("precision").fill_null(1) < DAY,
         cash=pl.col("channel").is_in([Channel.CASH, Channel.VOUCHER]).fill_null(False),
+        reported=pl.col("report").is_not_null(),
         routine=pl.col("channel").is_in([Channel.CARD, Channel.BANK]).fill_null(False),
         **{
             f"{end}_owner": pl.col(f"{end}_account").replace_strict(
@@ -40,13 +41,14 @@ def entries(transfers: pl.DataFrame, accounts: pl.DataFrame) -> Iterator[pl.Data
         **{f"{end}_name": _hash(pl.col(f"{end}_name")) for end in ("from", "to")},
     ).filter(~pl.col("from_owner").eq(pl.col("to_owner")).fill_null(False))
     holders = accounts.select(_hash(pl.col("holder"))).to_series()
+    victims = accounts["victim"].fill_null(False)
     batches = 2 * moved.height // BATCH + 1
     for batch in range(batches):
         seen = pl.concat(
             moved.lazy()
             .filter(pl.col(f"{own}_owner") % batches == batch)
             .select(
-                *("row", "sequence", "at", "timed", "amount", "cash", "routine"),
+                *("row", "sequence", "at", "timed", "amount", "cash", "routine", "reported"),
                 owner=f"{own}_owner",
                 party=f"{other}_party",
                 name=f"{other}_name",
@@ -55,7 +57,9 @@ def entries(transfers: pl.DataFrame, accounts: pl.DataFrame) -> Iterator[pl.Data
             for own, other in (("from", "to"), ("to", "from"))
         ).collect()
         owner = seen["owner"]
-        seen = seen.with_columns(since=since[owner], until=until[owner], holder=holders[owner])
+        seen = seen.with_columns(
+            since=since[owner], until=until[owner], holder=holders[owner], victim=victims[owner]
+        )
         seen = seen.filter(pl.col("at").is_between(pl.col("since") - MARGIN, pl.col("until") + MARGIN))
         if seen.height:
             yield _with_novelty(seen.sort("owner", "at", "sequence"))
@@ -68,13 +72,18 @@ def _hash(text: pl.Expr) -> pl.Expr:
 def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
     """`novelty` is NEW, KNOWN, or UNSURE for cash, a nameless party and the first weeks of a statement.
 
-    Namesakes count as one counterparty here, which can only make a transfer look more familiar.
+    One counterparty may have an account in some rows and only a name in others, so either makes them
+    known. Namesakes count as one here, which can only make a transfer look more familiar.
     """
-    at, pair = pl.col("at"), ("owner", "party")
-    first, last = at.min().over(pair), at.max().over(pair)
+    at = pl.col("at")
+    keys = ("party", "name") if seen["name"].count() else ("party",)
+
+    def by_each_key(time: pl.Expr) -> list[pl.Expr]:
+        return [pl.when(pl.col(key).is_not_null()).then(time.over("owner", key)) for key in keys]
+
+    first, last = pl.min_horizontal(by_each_key(at.min())), pl.max_horizontal(by_each_key(at.max()))
     early = at - pl.col("since") < HISTORY
-    return seen.select(
-        *("row", "owner", "deposit", "at", "timed", "amount", "cash", "routine", "party", "since", "until"),
+    return seen.with_columns(
         novelty=pl.when("routine")
         .then(KNOWN)
         .when(pl.col("cash") | pl.col("party").is_null())
@@ -86,4 +95,4 @@ def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
         .when(early)
         .then(UNSURE)
         .otherwise(NEW),
-    )
+    ).drop("sequence", "name", "holder")

@@ -17,13 +17,13 @@ def figures(entries: pl.DataFrame) -> pl.DataFrame:
     """The entries, with the columns of `_passing_on` and `fans`, and these.
 
     relayed: most of a sizeable sum went on, either from and to `strangers` or promptly
-    repeats: how many deposits were relayed within REPEAT_WINDOW
+    repeats, reports: how many deposits within REPEAT_WINDOW were relayed, and how many a victim reported
     conduit: the share of all the account's entries that were relayed
     """
     calendar = Calendar(entries)
     each = pl.col("passed") / pl.col("deposits").clip(1)
     custom = pl.when(each < LARGEST_SALE).then(pl.col("usual_in").clip(1)).otherwise(1)
-    strangers = pl.min_horizontal(pl.col("payer") / custom, "payee") >= 0.6 * UNSURE
+    strangers = pl.min_horizontal(pl.col("payer") / custom, "payee") >= 0.9 * UNSURE
     prompt = pl.col("wait") <= pl.when(each < 2 * LEAST_SUM).then(HOUR // 2).otherwise(SAME_DAY)
     most = (each >= LEAST_SUM) & (pl.col("passed") >= LEAST_SHARE * pl.col("received"))
     found = entries.with_columns(**_passing_on(entries), **fans(entries, calendar)).with_columns(
@@ -31,9 +31,10 @@ def figures(entries: pl.DataFrame) -> pl.DataFrame:
         strangers=strangers,
         relayed=most & (strangers | prompt),
     )
-    relayed = found["relayed"].to_numpy()
+    relayed, deposit, reported = (found[name].to_numpy() for name in ("relayed", "deposit", "reported"))
     return found.with_columns(
-        repeats=calendar.nearby(relayed & found["deposit"].to_numpy(), REPEAT_WINDOW),
+        repeats=calendar.nearby(relayed & deposit, REPEAT_WINDOW),
+        reports=calendar.nearby(reported & deposit, REPEAT_WINDOW),
         conduit=calendar.in_all(relayed) / calendar.in_all(np.ones(entries.height)),
     )
 

@@ -5,78 +5,91 @@ was the transfer's payer or its payee: the flag says nothing against the other e
 """
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
 
 import polars as pl
 
 from models.transfers.entries import DAY, HOUR, MINUTE, NEW
 from models.transfers.features import NIGHT
 from models.transfers.suspicion import PASSING_ON
-from models.transfers.words import Parts, in_words
+from models.transfers.words import WORDS, filled
+
+Figures = dict[str, pl.Expr]
+
+TOO_FEW, NO_STATEMENT = (
+    {"reason": WORDS[sign], "signs": json.dumps({"signs": [{"sign": sign}]})}
+    for sign in ("too_few", "no_statement")
+)
+
+_WAIT, _EXACT = pl.col("wait"), pl.col("exact")
+_WAITS: dict[str, tuple[pl.Expr, Figures]] = {  # the first that holds
+    "same_day": (~_EXACT & (_WAIT < DAY), {}),
+    "next_day": (~_EXACT & (_WAIT < 2 * DAY), {}),
+    "days": (~_EXACT, {"count": _WAIT // DAY}),
+    "minute": (_WAIT <= MINUTE, {}),
+    "minutes": (_WAIT < 2 * HOUR, {"count": ((_WAIT + MINUTE // 2) // MINUTE).clip(2)}),
+    "hours": (_WAIT >= 2 * HOUR, {"count": (_WAIT + HOUR // 2) // HOUR}),
+}
 
 
-def _said(parts: Parts) -> dict[str, str]:
-    return {"reason": in_words(parts), "signs": json.dumps(parts, ensure_ascii=False)}
+def _signs(wait: pl.Expr) -> dict[str, tuple[pl.Expr, Figures]]:
+    """When each sign shows, and its figures."""
+    passing, deposit, relayed = pl.col("passing_on"), pl.col("deposit"), pl.col("relayed")
+    passed, received, cashed = (pl.col(name).cast(pl.Int64) for name in ("passed", "received", "cashed"))
+    deposits, minute = pl.col("deposits"), pl.col("minute")
+    moved = {"percent": 100 * passed // received, "won": received, "wait": wait}
+    clock = pl.format("{}:{}", *(part.cast(pl.String).str.zfill(2) for part in (minute // 60, minute % 60)))
 
+    def new(end: str, direct: pl.Expr) -> pl.Expr:
+        return pl.when(passing).then(end).when(direct).then("novelty") >= 0.9 * NEW
 
-TOO_FEW = _said({"signs": [{"sign": "too_few"}]})
-NO_STATEMENT = _said({"signs": [{"sign": "no_statement"}]})
+    return {
+        "passed_on": (passing & (deposits == 1), moved),
+        "pooled": (passing & (deposits > 1), moved | {"deposits": deposits}),
+        "cashed": (passing & (cashed > 0), {"won": cashed}),
+        "amount": (~passing, {"won": pl.col("amount")}),
+        "night": (NIGHT, {"time": clock}),
+        "new_payer": (new("payer", deposit), {}),
+        "new_payee": (new("payee", ~deposit), {}),
+        **{fan: (pl.col(fan) >= 3, {"count": pl.col(fan)}) for fan in ("fan_in", "fan_out")},
+        "repeats": (relayed & (pl.col("repeats") >= 2), {"count": pl.col("repeats")}),
+        "conduit": (relayed & (pl.col("conduit") >= 0.5), {"percent": (100 * pl.col("conduit")).cast(int)}),
+        "reported": (pl.col("reports") > 0, {}),
+        "victim": (pl.col("victim"), {}),
+    }
 
 
 def reasons(flagged: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
     """row, deposit, reason and signs, for these rows of figures."""
-    described = flagged.with_columns(
-        *accounts.select("account", "victim")[flagged["owner"]], passing_on=PASSING_ON, night=NIGHT
+
+    def shown(signs: dict[str, tuple[pl.Expr, Figures]], told: Callable[..., pl.Expr]) -> list[pl.Expr]:
+        return [pl.when(when).then(told(sign, figures)) for sign, (when, figures) in signs.items()]
+
+    said = pl.concat_str(
+        shown(_signs(pl.coalesce(shown(_WAITS, filled))), filled), separator="; ", ignore_nulls=True
     )
-    said = (
-        _said(
-            {
-                "account": entry["account"],
-                "role": "payee" if entry["deposit"] else "payer",
-                "signs": list(_signs(entry)),
-            }
+    listed = pl.concat_str(
+        shown(_signs(pl.coalesce(shown(_WAITS, _as_json))), _as_json), separator=",", ignore_nulls=True
+    )
+    role = pl.when("deposit").then(pl.lit("payee")).otherwise(pl.lit("payer"))
+    whole = {"account": pl.col("account"), "signs": pl.col("said")}
+    head = pl.struct("account", role=role).struct.json_encode().str.strip_suffix("}")
+    return (
+        flagged.with_columns(account=accounts["account"][flagged["owner"]], passing_on=PASSING_ON)
+        .with_columns(said=said, listed=listed)
+        .select(
+            "row",
+            "deposit",
+            reason=pl.when("deposit").then(filled("payee", whole)).otherwise(filled("payer", whole)),
+            signs=head + ',"signs":[' + pl.col("listed") + "]}",
         )
-        for entry in described.iter_rows(named=True)
-    )
-    return flagged.select("row", "deposit").hstack(
-        pl.DataFrame(said, {"reason": pl.String, "signs": pl.String})
     )
 
 
-def _signs(entry: dict[str, Any]) -> Iterator[Parts]:
-    if entry["passing_on"]:
-        yield {
-            "sign": "pooled" if entry["deposits"] > 1 else "passed_on",
-            "percent": int(100 * entry["passed"] // entry["received"]),
-            "won": int(entry["received"]),
-            "deposits": entry["deposits"],
-            "wait": _wait(entry["wait"], entry["exact"]),
-        }
-        if entry["cashed"]:
-            yield {"sign": "cashed", "won": int(entry["cashed"])}
-        novelties = {"new_payer": entry["payer"], "new_payee": entry["payee"]}
-    else:
-        yield {"sign": "amount", "won": entry["amount"]}
-        novelties = {"new_payer" if entry["deposit"] else "new_payee": entry["novelty"]}
-    if entry["night"]:
-        yield {"sign": "night", "time": "{:02}:{:02}".format(*divmod(entry["minute"], 60))}
-    yield from ({"sign": sign} for sign, novelty in novelties.items() if novelty >= 0.9 * NEW)
-    yield from ({"sign": fan, "count": entry[fan]} for fan in ("fan_in", "fan_out") if entry[fan] >= 3)
-    if entry["relayed"] and entry["repeats"] >= 2:
-        yield {"sign": "repeats", "count": entry["repeats"]}
-    if entry["relayed"] and entry["conduit"] >= 0.5:
-        yield {"sign": "conduit", "percent": int(100 * entry["conduit"])}
-    if entry["victim"]:
-        yield {"sign": "victim"}
-
-
-def _wait(seconds: int, exact: bool) -> Parts:
-    if not exact:
-        days = seconds // DAY
-        return {"sign": ("same_day", "next_day", "days")[min(days, 2)], "count": days}
-    if seconds <= MINUTE:
-        return {"sign": "minute"}
-    if seconds < 2 * HOUR:
-        return {"sign": "minutes", "count": max(2, round(seconds / MINUTE))}
-    return {"sign": "hours", "count": round(seconds / HOUR)}
+def _as_json(sign: str, figures: Figures) -> pl.Expr:
+    """The figures are numbers, a time of day or a nested sign, so none needs escaping."""
+    members = [
+        pl.lit(f',"{name}":') + (pl.format('"{}"', figure) if name == "time" else figure.cast(pl.String))
+        for name, figure in figures.items()
+    ]
+    return pl.concat_str(pl.lit(f'{{"sign":"{sign}"'), *members, pl.lit("}"))

@@ -14,7 +14,8 @@ PASSING_ON = pl.col("relayed") & (pl.col("amount") >= 100_000) & (_A_STRANGER | 
 _GATHERING = _UNFAMILIAR & _LARGE & pl.col("deposit") & (FAN_IN >= 3)
 _SCATTERING = _UNFAMILIAR & _LARGE & ~pl.col("deposit") & (FAN_OUT >= 4)
 _AT_NIGHT = _UNFAMILIAR & NIGHT & (pl.col("amount") >= 3_000_000)
-SUSPICIOUS = PASSING_ON | _GATHERING | _SCATTERING | _AT_NIGHT
+_BORROWED = pl.col("victim") & pl.col("deposit")  # what a victim raised in order to pay
+SUSPICIOUS = (PASSING_ON | _GATHERING | _SCATTERING | _AT_NIGHT) & ~_BORROWED
 
 
 def _of_turnover(chosen: pl.Expr) -> pl.Expr:

@@ -1,7 +1,10 @@
 """The words for a flag's signs. A page in another language translates WORDS, and keeps the figures."""
 
 from collections.abc import Callable
+from string import Formatter
 from typing import Any
+
+import polars as pl
 
 Parts = dict[str, Any]
 
@@ -19,6 +22,7 @@ WORDS = {
     "fan_out": "{count} unfamiliar payees within two days of it",
     "repeats": "{count} deposits passed on within a week of it",
     "conduit": "{percent}% of the account's transfers are money passing through",
+    "reported": "a victim reported a payment into the account within a week of it",
     "victim": "the account is a reported victim's",
     "minute": "within a minute",
     "minutes": "after {count} minutes",
@@ -32,8 +36,20 @@ WORDS = {
 }
 
 
+def filled(sign: str, figures: dict[str, pl.Expr]) -> pl.Expr:
+    """A sign's words for a whole column of flags."""
+    pieces = []
+    for text, name, form, _ in Formatter().parse(WORDS[sign]):
+        pieces.append(pl.lit(text))
+        if name:
+            figure = figures[name].cast(pl.String)
+            grouped = figure.str.reverse().str.replace_all(r"(\d{3})\B", "$1,").str.reverse()
+            pieces.append(grouped if form == "," else figure)
+    return pl.concat_str(pieces)
+
+
 def in_words(parts: Parts, translate: Callable[[str], str] = str) -> str:
-    """`parts` is the JSON in a score's `signs`, parsed."""
+    """One score's reason, from its `signs` parsed as JSON."""
 
     def say(sign: Parts) -> str:
         values = {name: say(value) if isinstance(value, dict) else value for name, value in sign.items()}
