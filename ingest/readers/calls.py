@@ -45,10 +45,10 @@ def find_table(sheet: Sheet) -> Table | None:
     index = max(range(len(sheet.top)), key=likeness)
     if not likeness(index)[0]:
         return None
-    table = table_of(sheet, index, COLUMNS)
+    table = table_of(sheet, index, COLUMNS, verbatim={"text"})
     place, cells = table.places["text"][0], pl.col("cells")
     rows = table.rows.with_columns(
-        text=cells.list.get(place, null_on_oob=True).fill_null(""),  # as written, spaces and all
+        text=pl.col("text").fill_null(""),
         fault=pl.coalesce("fault", ragged(cells.list.len() <= place, table.header)),
     )
     return replace(table, rows=rows.drop("cells", "line"))

@@ -17,7 +17,7 @@ from records.errors import RingtraceError
 _SAMPLE = 1 << 16  # bytes
 _A_NUMBER = re.compile(r"\s*[-+(]?[₩$]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?[원)]?\s*")
 _TOTAL = re.compile(r"\s*(?:합\s*계|총\s*계|소\s*계|totals?|sum)\s*:?\s*", re.IGNORECASE)
-_A_UNIT = re.compile(r"\s*(?:[(\[][^\d]*[)\]]|-)?\s*")
+_A_UNIT = re.compile(r"\s*(?:[(\[][^\d]*[)\]]|[-%₩$€£원])?\s*")
 
 Numbered = tuple[pl.DataFrame, pl.Series]  # a table, and each row's number
 
@@ -139,7 +139,8 @@ def _without_extras(frame: pl.DataFrame, rows: pl.Series) -> Numbered:
     if frame.is_empty():
         raise RingtraceError("the table has no rows below its header")
     unnamed = frame.select(pl.col(r"^column_\d+$"))
-    return frame.drop(c.name for c in unnamed if not (c.cast(pl.String).fill_null("") != "").any()), rows
+    empty = [c.name for c in unnamed if not c.count() or (c.dtype == pl.String and (c == "").all())]
+    return frame.drop(empty), rows
 
 
 def _header_index(top: list[list[str]]) -> int | None:

@@ -38,9 +38,16 @@ class Table:
 
 
 def table_of(
-    sheet: Sheet, header_index: int, columns: Mapping[str, Sequence[str]], several: Collection[str] = ()
+    sheet: Sheet,
+    header_index: int,
+    columns: Mapping[str, Sequence[str]],
+    several: Collection[str] = (),
+    verbatim: Collection[str] = (),
 ) -> Table:
-    """Empty rows are no data. A column in `several` joins all that bear one of its names, with tabs."""
+    """Empty rows are no data. A column in `several` joins all that bear one of its names, with tabs.
+
+    Cells are trimmed and composed, except in the columns that are `verbatim`.
+    """
     header = sheet.top[header_index]
     places = places_of(header, columns)
     for column, (first, *others) in places.items():
@@ -53,13 +60,17 @@ def table_of(
     cells = pl.col("cells")
 
     def named(column: str) -> pl.Expr:
+        if column in verbatim:
+            return cells.list.get(places[column][0], null_on_oob=True)
         texts = [cells.list.get(place, null_on_oob=True).str.strip_chars() for place in places[column]]
         if column in several:
             return pl.concat_str(texts, separator="\t", ignore_nulls=True).str.strip_chars()
         return texts[0]
 
     found = rows.select(named(column).alias(column) for column in places)
-    rows = rows.with_columns(normalized(column, "NFC") for column in found).with_columns(
+    rows = rows.with_columns(
+        column if column.name in verbatim else normalized(column, "NFC") for column in found
+    ).with_columns(
         *(pl.when(pl.col(column) != "").then(column) for column in places),
         *(pl.lit(None, pl.String).alias(column) for column in columns if column not in places),
     )

@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
 
 # Of each group, a header needs one role.
-_NEEDS = {
+_NEEDS: dict[Kind, list[tuple[str, ...]]] = {
     Kind.STATEMENT: [("at", "date", "time"), ("out", "in", "amount")],
     Kind.TRANSFERS: [("at", "date", "time"), ("amount",), ("from_account",), ("to_account",)],
     Kind.REPORTS: [("at", "date", "time"), ("amount",)],

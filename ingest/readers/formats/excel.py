@@ -55,6 +55,11 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
         RuntimeError,
     ):
         raise RingtraceError(_DAMAGED) from None
+    except BaseException as error:
+        # A panic in the Rust reader is no Exception, and its class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise RingtraceError(_DAMAGED) from None
+        raise
     cells = pl.concat_list(pl.all().fill_null("").str.replace(_NO_DAY, ""))
     return [Sheet.of(name, frame.select(cells).to_series()) for name, frame in frames.items() if frame.width]
 

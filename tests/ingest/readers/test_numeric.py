@@ -36,6 +36,7 @@ def test_any_format(numbers, form):
     "text",
     [
         "\ufeffTime,금액,id\r\n0,-1.25,a\r\n\r\n1500,1234.5,b\r\n2,NA,c\r\n,,\r\n",
+        "Time,금액,id\n-,$,-\n0,-1.25,a\n1500,1234.5,b\n2,,c",
         "Time,금액,id\r0,-1.25,a\r1500,1234.5,b\r2,,c",
         'Time,금액,id,\n0,(1.25),a,\n"1,500","₩1,234.5",b,\n2,,c,\n합계,1233.25,,',
         "sep=;\nTime;금액;id\n(s);(원);\n0;1,25-;a\n1.500;1.234,5;b\n2;;c",

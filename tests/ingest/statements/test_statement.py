@@ -103,6 +103,8 @@ def test_which_way_the_money_went(statement, header, cells, sides):
         ("CD출금", "", "cash"),
         ("현금카드 출금", "", "cash"),
         ("", "ATM 출금", "cash"),
+        ("출금", "ATM 가상역점", "cash"),
+        ("이자영", "Batman", "transfer"),
         ("ATM이체", "가", "transfer"),
         ("전자금융", "이자영", "transfer"),
         ("전자금융", "김현금", "transfer"),
