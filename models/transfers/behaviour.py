@@ -26,6 +26,7 @@ FORMAT = 1  # of the features: a mixture fitted on others means nothing here
 FEWEST_TRANSFERS, FEWEST_ACCOUNTS = 200, 3
 COMPONENTS, SAMPLE = 8, 10_000
 BLUR = 0.6  # noise added for the fit, so that no feature counts for much only because it never varied
+DOUBT = 3  # a few accounts show only part of what is normal: with this many, the noise's variance doubles
 THRESHOLD = 14.0  # of surprise. A quantile would flag a fixed share of an honest workspace.
 THRESHOLD_IF_REPORTED = 7.0  # in the days round a deposit that a victim reported
 FLAGGED = 0.5  # the score at the threshold
@@ -53,7 +54,8 @@ class Behaviour:
             return None
         random = np.random.default_rng(0)
         sample = features(normal[random.integers(normal.height, size=SAMPLE)])
-        return cls(Mixture.fit(sample + random.normal(0, BLUR, sample.shape), COMPONENTS))
+        blur = BLUR * np.sqrt(1 + DOUBT / normal["owner"].n_unique())
+        return cls(Mixture.fit(sample + random.normal(0, blur, sample.shape), COMPONENTS))
 
     def score(self, transfers: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
         """TRANSFER_SCORES, in the order given. A transfer takes the higher of its two ends' scores.

@@ -57,8 +57,9 @@ def test_the_demos_files_are_what_its_generator_writes(tmp_path):
     assert contents(tmp_path) == contents(DEMO)
 
 
-def test_the_demo_flags_its_mules_and_nobody_else(demo_folder):
-    with ringtrace.Workspace(demo_folder) as workspace:
+def test_the_demo_flags_its_mules_and_nobody_else(tmp_path):
+    with ringtrace.Workspace(tmp_path / "case") as workspace:
+        assert not workspace.ingest([DEMO / "statements", DEMO / "reports.csv"]).refusals
         transfers = workspace.transfers()
     mules = {
         account for part, (_, account) in demo.ACCOUNTS.items() if part not in (*demo.NO_STATEMENT, "shop")
