@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from models.transactions.density import Method
+from models.transactions.density import Density, Method
 from models.transactions.forest import Forest
 from models.transactions.histogram import Histogram
 from models.transactions.mixture import Mixture
@@ -24,11 +24,14 @@ CONFIG, ARRAYS = "scorer.json", "scorer.safetensors"
 
 def save(scorer: Scorer, training: dict[str, Any], folder: Path) -> None:
     """`training` is for people to read. The JSON goes last, so that half a model never loads."""
+    views = {f"view{number}": view for number, view in enumerate(scorer.density.views)}
+    parts = {part: getattr(scorer, part) for part in ("scaling", "density", "gate", "forest")} | views
     stored = safetensors.numpy.save(
         {
             f"{part}.{name}": np.ascontiguousarray(array)
-            for part in _parts(scorer.method)
-            for name, array in vars(getattr(scorer, part)).items()
+            for part, value in parts.items()
+            for name, array in (vars(value) if value else {}).items()
+            if isinstance(array, np.ndarray)
         }
     )
     config = {
@@ -52,12 +55,8 @@ def load(folder: Path) -> Scorer:
         stored, method = (folder / ARRAYS).read_bytes(), Method(config["method"])
         if hashlib.sha256(stored).hexdigest() != config["sha256"]:
             raise ValueError(f"{ARRAYS} is damaged, or is another model's")
-        arrays = safetensors.numpy.load(stored)
-        parts: dict[str, Any] = {
-            part: kind(**{field.name: arrays[f"{part}.{field.name}"] for field in fields(kind)})
-            for part, kind in _parts(method).items()
-        }
-        scorer = Scorer(method, config["columns"], float(config["threshold"]), **parts)
+        parts = _parts(method, safetensors.numpy.load(stored))
+        scorer = Scorer(method, config["columns"], float(config["threshold"]), *parts)
         if len(scorer.columns) != len(scorer.scaling.centre):
             raise ValueError(f"{CONFIG} does not list the columns that it was trained on")
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
@@ -65,6 +64,12 @@ def load(folder: Path) -> Scorer:
     return scorer
 
 
-def _parts(method: Method) -> dict[str, Any]:
-    trees = {"gate": Gate, "forest": Forest} if method == Method.SUPERVISED else {}
-    return {"scaling": Scaling, "density": Histogram if method == Method.HISTOGRAM else Mixture, **trees}
+def _parts(method: Method, arrays: dict[str, np.ndarray]) -> list[Any]:
+    def part(name: str, kind: Any, **given: Any) -> Any:
+        stored = {f.name: arrays[f"{name}.{f.name}"] for f in fields(kind) if f.name not in given}
+        return kind(**stored, **given)
+
+    view = Histogram if method == Method.HISTOGRAM else Mixture
+    views = [part(f"view{number}", view) for number in range(len(arrays["density.widths"]))]
+    trees = [part("gate", Gate), part("forest", Forest)] if method == Method.SUPERVISED else []
+    return [part("scaling", Scaling), part("density", Density, views=views), *trees]

@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from models.transactions import density, supervised
-from models.transactions.density import Method
+from models.transactions.density import Density, Method
 from models.transactions.lessons import Lessons
 from models.transactions.scaling import Scaling
 from models.transactions.scorer import DECIMALS, Scorer, scorable
@@ -44,7 +44,7 @@ def train(lessons: Lessons, method: Method, budget: float | None = None, seed: i
 
     gate = forest = None
     if method == Method.SUPERVISED:
-        kept, fitted = np.arange(normal.shape[1]), density.fit(method, normal, seed)
+        order, fitted = np.arange(normal.shape[1]), Density.fit(method, normal, seed)
         pool = np.concatenate([normal, honest])[
             np.random.default_rng(seed).permutation(len(normal) + len(honest))
         ]
@@ -54,10 +54,10 @@ def train(lessons: Lessons, method: Method, budget: float | None = None, seed: i
         honest_scores = normal_scores
     else:
         rivals = honest if own_honest else normal[-2 * density.FITTED_ROWS :]
-        kept, fitted = density.choose(method, normal, frauds, rivals, seed)
-        normal_scores = density.held_out_scores(method, fitted, normal[:, kept], seed)
-        fraud_scores = density.score(fitted, frauds[:, kept])
-        honest_scores = density.score(fitted, honest[:, kept]) if own_honest else normal_scores
+        order, fitted = density.weighted(method, normal, frauds, rivals, seed)
+        normal_scores = fitted.held_out_scores(method, normal[:, order], seed)
+        fraud_scores = fitted.score(frauds[:, order])
+        honest_scores = fitted.score(honest[:, order]) if own_honest else normal_scores
     fraud_scores, honest_scores, normal_scores = (
         scores.round(DECIMALS) for scores in (fraud_scores, honest_scores, normal_scores)
     )
@@ -75,17 +75,15 @@ def train(lessons: Lessons, method: Method, budget: float | None = None, seed: i
     if budget is None and alarms > MANY_ALARMS:
         notices.append(f"The best F2 flags {alarms:.0%} of normal rows. --budget sets a lower share.")
 
-    names = [lessons.columns[column] for column in kept]
-    left_out = lessons.left_out | dict.fromkeys(
-        (name for name in lessons.columns if name not in names), "the frauds show better without them"
-    )
+    names = [lessons.columns[column] for column in order]
+    left_out = lessons.left_out
     for why in dict.fromkeys(left_out.values()):
         notices.append(f"Not used ({why}): {', '.join(name for name in left_out if left_out[name] == why)}.")
     summary = {"method": method.value, "threshold": threshold, "rule": rule, "false_alarm_rate": alarms}
     if len(frauds):
         summary |= figures(fraud_scores, honest_scores, threshold, weight)
     summary |= {"normal_rows": lessons.normal_count, "frauds": len(frauds), "columns": len(names)}
-    scorer = Scorer(method, names, threshold, scaling.of(kept), fitted, gate, forest)
+    scorer = Scorer(method, names, threshold, scaling.of(order), fitted, gate, forest)
     return Training(scorer, summary, curve, notices)
 
 

@@ -29,7 +29,6 @@ class Trial:
     threshold: float
     curve: Curve | None  # on the validation rows
     scores: np.ndarray  # of the test rows; -inf where there is none
-    columns: int
 
 
 @dataclass
@@ -71,7 +70,7 @@ class Experiments:
             if split == PAPER:
                 tested[NO_TWINS] = ~splits.has_twin(self.rows, parts)[parts == TEST]
             self.runs += [
-                {"split": name, "scorer": trial.scorer, "seed": seed, "columns": trial.columns}
+                {"split": name, "scorer": trial.scorer, "seed": seed}
                 | _measure(trial.scores[rows], fraud[rows], trial.threshold)
                 for name, rows in tested.items()
                 for trial in trials
@@ -89,7 +88,7 @@ class Experiments:
         if column.null_count() or (column.dtype == pl.String and not column.str.contains(_ISO).all()):
             raise RingtraceError(
                 f"The rows cannot be ordered by {time}: every cell must be a number, or a time such as "
-                "2024-03-09 14:05. Name another column with --time."
+                "2024-03-09 14:05. Name another column with --time, or --ignore this one to use the rows' order."
             )
         return np.argsort(column.rank("min").to_numpy(), kind="stable")
 
@@ -101,7 +100,7 @@ class Experiments:
                 training = train(lessons, method, seed=seed)
                 scorer = training.scorer
                 scores = scorer.answer(test)["score"].fill_null(-np.inf).to_numpy()
-                yield Trial(method.value, scorer.threshold, training.curve, scores, len(scorer.columns))
+                yield Trial(method.value, scorer.threshold, training.curve, scores)
 
     def _baselines(self, parts: np.ndarray) -> Iterator[Trial]:
         clocks = [
@@ -116,7 +115,7 @@ class Experiments:
             score = fit(rows[parts == TRAIN])
             scores = score(rows[parts == VALIDATION])
             curve = Curve.of(scores[fraud], scores[~fraud])
-            yield Trial(name, curve.best(), curve, score(rows[parts == TEST]), len(names))
+            yield Trial(name, curve.best(), curve, score(rows[parts == TEST]))
 
     def tables(self) -> dict[str, pl.DataFrame]:
         runs = pl.DataFrame(self.runs)

@@ -22,7 +22,7 @@ def with_gaps(table):
 
 @pytest.fixture(scope="module", params=Method)
 def scorer(request):
-    return trained(with_gaps(payments(800)), with_gaps(payments(300, 15, seed=1)), request.param).scorer
+    return trained(with_gaps(payments(800)), with_gaps(payments(300, 25, seed=1)), request.param).scorer
 
 
 @pytest.fixture(scope="module")

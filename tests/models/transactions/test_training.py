@@ -21,7 +21,7 @@ def test_every_method_finds_later_frauds_and_learns_no_counter_text_or_label(met
     training = trained(NORMAL, LABELLED, method)
     recall, alarms = rates(training)
     assert recall > 0.95 and alarms < 0.005
-    assert training.scorer.columns == ["amount", "fee", "distance", "today"]
+    assert sorted(training.scorer.columns) == ["amount", "distance", "fee", "today"]
 
 
 @pytest.mark.parametrize("method", ["gmm", "gaussian", "histogram"])
@@ -77,15 +77,25 @@ def test_labelled_frauds_are_taken_out_of_an_unlabelled_export():
     assert training.figures["normal_rows"] == 1200 and recall > 0.95 and alarms < 0.005
 
 
-def test_labels_drop_the_columns_that_drown_the_frauds():
+def test_labels_weigh_the_columns_and_leave_none_unwatched():
     def table(rows, frauds, seed):
         values, label = np.random.default_rng(seed).normal(size=(rows, 40)), np.arange(rows) < frauds
         values[label, 7] += 6
         return pl.DataFrame(values).with_columns(label=label.astype(int))
 
     training = trained(table(2000, 0, 0), table(2000, 40, 1))
-    assert "column_7" in training.scorer.columns and len(training.scorer.columns) <= 5
-    assert rates(training, table(2000, 100, 2))[0] > 0.9
+    new = table(2000, 100, 2)
+    assert rates(training, new)[0] > 0.9 > 0.7 > rates(trained(table(2000, 0, 0)), new)[0]
+    assert training.scorer.answer(new.with_columns(pl.col(training.scorer.columns[-1]) + 40))["flagged"].all()
+
+
+def test_frauds_that_show_in_no_single_column_are_still_found():
+    def cheated(table):
+        fee = pl.when(label=1).then(pl.col("amount") * 0.016).otherwise("fee")
+        return table.with_columns(fee=fee, distance=pl.col("distance") - 25 * pl.col("label")).drop("today")
+
+    recall, alarms = rates(trained(cheated(NORMAL), cheated(LABELLED)), cheated(LATER))
+    assert recall > 0.9 and alarms < 0.005
 
 
 def test_a_column_that_only_frauds_change_is_kept():
