@@ -73,9 +73,11 @@ def notices(db: Connection) -> pl.DataFrame:
 
 
 def save_sources(db: Connection, reconciled: Reconciled) -> None:
-    new, old = reconciled.sources, sources(db)
-    moved = pl.concat([changed(new, old, "entry"), changed(old, new, "entry")])
-    _SOURCES.write(db, new, moved["transfer"])
+    both = reconciled.sources.join(sources(db), on="entry", how="full")
+    moved = both.filter(pl.col("transfer").ne_missing(pl.col("transfer_right")))
+    _SOURCES.write(
+        db, reconciled.sources, pl.concat([moved["transfer"], moved["transfer_right"]]).drop_nulls()
+    )
     _NOTICES.write(db, reconciled.notices)
 
 
@@ -106,16 +108,21 @@ def revision(db: Connection) -> int:
     return int(db.execute("SELECT revision FROM ledger").fetchone()[0])
 
 
-def missing_from(db: Connection, graph: str) -> tuple[Ledger, pl.DataFrame] | None:
-    """What this graph must be given, and what it must lose. None if it is up to date."""
-    (held,) = db.execute("SELECT revision FROM graphs WHERE id = ?", (graph,)).fetchone() or (0,)
-    if held == revision(db):
-        return None
+def held_by(db: Connection, graph: str) -> int:
+    """The revision that this graph is known to hold."""
+    return int((db.execute("SELECT revision FROM graphs WHERE id = ?", (graph,)).fetchone() or (0,))[0])
+
+
+def changed_since(db: Connection, held: int) -> Ledger:
     later = pl.col("revision") > held
     transfers = _TRANSFERS.read(db).filter(later)
     ends = pl.concat([transfers["from_account"].unique(), transfers["to_account"].unique()])
-    touched = _ACCOUNTS.read(db).filter(later | pl.col("account").is_in(ends.implode()))
-    return _ledger(touched, transfers), _REMOVED.read(db).filter(later).drop("revision")
+    return _ledger(_ACCOUNTS.read(db).filter(later | pl.col("account").is_in(ends.implode())), transfers)
+
+
+def removed_since(db: Connection, held: int) -> pl.DataFrame:
+    """transfer, account: one of the two in each row. Some may have come back since."""
+    return _REMOVED.read(db).filter(pl.col("revision") > held).drop("revision")
 
 
 def mark(db: Connection, graph: str) -> None:

@@ -6,6 +6,7 @@ the old one, whose rows stay but no longer count.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from sqlite3 import Connection
 
 import polars as pl
@@ -32,9 +33,9 @@ class Reading:
 
 def add(db: Connection, readings: Iterable[Reading]) -> tuple[pl.Series, list[str]]:
     """Store those that are new. Gives the entries of all, and the hashes of files now read differently."""
-    rows, reports = stored = ROWS.read(db), TOLD.read(db)
+    stored = cache(lambda: (ROWS.read(db), TOLD.read(db)))  # needed only for a file that comes again
     following, entries, superseded = next_entry(db), [pl.Series(dtype=pl.Int64)], []
-    added: tuple[list[pl.DataFrame], ...] = ([rows.clear()], [reports.clear()])
+    added: tuple[list[pl.DataFrame], ...] = ([ROWS.schema.to_frame()], [TOLD.schema.to_frame()])
     for reading in {reading.sha256: reading for reading in readings}.values():
         parts = conform(reading.rows, LEDGER_ROWS), conform(reading.reports, REPORTS)
         count = sum(part.height for part in parts)
@@ -42,7 +43,7 @@ def add(db: Connection, readings: Iterable[Reading]) -> tuple[pl.Series, list[st
         if known := db.execute(sql, (reading.sha256,)).fetchone():
             number, first, length = known
             ends = pl.Series([first, first + length])
-            before = (frame[slice(*frame["entry"].search_sorted(ends, "left"))] for frame in stored)
+            before = (frame[slice(*frame["entry"].search_sorted(ends, "left"))] for frame in stored())
             if all(old.drop(*_NUMBERED).equals(new) for old, new in zip(before, parts, strict=True)):
                 entries.append(pl.int_range(first, first + length, eager=True))
                 continue

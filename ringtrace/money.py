@@ -87,12 +87,13 @@ def rescore(casefile: Casefile, given: "Behaviour | None", refit: bool, progress
 def fill_graph(casefile: Casefile, store: GraphStore, progress: Progress) -> None:
     graph = store.id
     with casefile.read() as db:
-        missing = ledger.missing_from(db, graph)
-    if missing:
+        if (held := ledger.held_by(db, graph)) == ledger.revision(db):
+            return
         progress("Writing transfers to the graph", 0, None)
-        store.write_ledger(*missing)
-        with casefile.write() as db:
-            ledger.mark(db, graph)
+        # Held by no name here, so that the store can free it before the graph's owner needs the memory.
+        store.write_ledger(ledger.changed_since(db, held), ledger.removed_since(db, held))
+    with casefile.write() as db:
+        ledger.mark(db, graph)
 
 
 def _count(db: Connection, booked: Booked, entries: pl.Series, first_new: int) -> None:
