@@ -28,7 +28,7 @@ COMPONENTS, SAMPLE = 8, 10_000
 BLUR = 0.6  # noise added for the fit, so that no feature counts for much only because it never varied
 DOUBT = 3  # a few accounts show only part of what is normal: with this many, the noise's variance doubles
 THRESHOLD = 14.0  # of surprise. A quantile would flag a fixed share of an honest workspace.
-THRESHOLD_IF_REPORTED = 7.0  # in the days round a deposit that a victim reported
+THRESHOLD_IF_REPORTED = 4.0  # in the days round a deposit that a victim reported
 FLAGGED = 0.5  # the score at the threshold
 
 

@@ -70,7 +70,7 @@ def _hash(text: pl.Expr) -> pl.Expr:
 
 
 def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
-    """`novelty` is NEW, KNOWN, or UNSURE for cash, a nameless party and the first weeks of a statement.
+    """`novelty` is NEW, KNOWN, or UNSURE for cash, a nameless party, or one met early in the statement.
 
     One counterparty may have an account in some rows and only a name in others, so either makes them
     known. Namesakes count as one here, which can only make a transfer look more familiar.
@@ -82,7 +82,7 @@ def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
         return [pl.when(pl.col(key).is_not_null()).then(time.over("owner", key)) for key in keys]
 
     first, last = pl.min_horizontal(by_each_key(at.min())), pl.max_horizontal(by_each_key(at.max()))
-    early = at - pl.col("since") < HISTORY
+    early = first - pl.col("since") < HISTORY
     return seen.with_columns(
         novelty=pl.when("routine")
         .then(KNOWN)
@@ -90,7 +90,7 @@ def _with_novelty(seen: pl.DataFrame) -> pl.DataFrame:
         .then(UNSURE)
         .when((at - first >= ACQUAINTED) | (pl.col("name") == pl.col("holder")))
         .then(KNOWN)
-        .when(early & (last - at >= ACQUAINTED))
+        .when(early & (last - first >= ACQUAINTED))
         .then(KNOWN)
         .when(early)
         .then(UNSURE)

@@ -77,9 +77,9 @@ def test_rows_with_only_a_date_claim_no_hour_and_no_minutes(model):
 
 
 def test_a_large_payment_to_a_stranger_at_night_gives_its_time(model):
-    payments = [row(15 * 60 + 7 + n, -9_000_000, name) for n, name in enumerate("가나다라마바사아")]
+    payments = [row(15 * 60 + 7 + n, -9_000_000, name) for n, name in enumerate(map(str, range(20)))]
     scores = model.score(*book(*payments))
-    said = "a transfer of 9,000,000 won; at night, 03:07; to a new counterparty; 8 unfamiliar payees within"
+    said = "a transfer of 9,000,000 won; at night, 03:07; to a new counterparty; 20 unfamiliar payees within"
     assert said in scores["reason"][0]
     assert in_words(json.loads(scores["signs"][0])) == scores["reason"][0]
 
@@ -89,6 +89,12 @@ def test_nobody_is_called_new_in_the_first_weeks_of_a_statement(model):
     scores = model.score(*book(*RELAY, *again, days_before=2))
     assert scores["flagged"].all()
     assert not {"new_payer", "new_payee"} & set(signs(scores))
+
+
+def test_a_monthly_payer_is_not_new_just_after_the_first_weeks(model):
+    allowances = [row(day * DAY, 600_000, "가윤호") for day in (-10, 20)]
+    assert model.score(*book(*RELAY, days_before=36))["flagged"].all()
+    assert not model.score(*book(*RELAY, *allowances, days_before=36))["flagged"].any()
 
 
 def test_a_counterparty_seen_by_name_is_not_new_once_their_account_shows(model):
