@@ -9,6 +9,9 @@ ADDRESS = "owner.address"  # where it listens, and the key that a client must ho
 LOG = "owner.log"
 SUSPECT = "graph.suspect"  # a graph that is found beside this file is made anew
 
+# Transfers in one staged file. A COPY holds all of its rows in the buffer, and fails if they do not fit.
+COPIED_AT_ONCE = 200_000
+
 
 def write_address(folder: Path, address: str, key: bytes) -> None:
     (folder / ADDRESS).write_text(json.dumps([folder.stat().st_ino, address, key.hex()]))

@@ -1,7 +1,7 @@
 """The embedded graph as its clients see it."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,9 @@ import polars as pl
 
 from graph import schema, subgraphs
 from graph.embedded.channel import Channel
+from graph.embedded.files import COPIED_AT_ONCE
 from graph.guard import admit
-from graph.ledger import ledger_rows
+from graph.ledger import LedgerRows, ledger_rows
 from graph.limits import LIMITS, Limits
 from graph.rows import call_rows, score_rows
 from graph.store import GraphStore
@@ -56,11 +57,8 @@ class EmbeddedStore(GraphStore):
             self._channel.ask("write_scores", scoring.scores["call"].to_list(), files)
 
     def write_ledger(self, ledger: Ledger, removed: pl.DataFrame | None = None) -> None:
-        rows = ledger_rows(ledger, removed)
-        tables = {label: _as_declared(label, frame) for label, frame in rows.nodes.items()}
-        tables |= {"_".join(ends): _as_declared("TRANSFER", frame) for ends, frame in rows.transfers.items()}
-        tables |= {"stale": rows.stale.to_frame("stale"), "gone": rows.gone.to_frame("gone")}
-        files = {name: _parquet(frame) for name, frame in tables.items() if len(frame)}
+        files = {name: _parquet(frame) for name, frame in _tables(ledger_rows(ledger, removed)) if len(frame)}
+        del ledger  # the owner is about to need the memory
         if files:
             self._channel.ask("write_ledger", files)
 
@@ -76,6 +74,17 @@ class EmbeddedStore(GraphStore):
 
     def close(self) -> None:
         self._channel.close()
+
+
+def _tables(rows: LedgerRows) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Under the names that graph.embedded.ledger looks for."""
+    for label, frame in rows.nodes.items():
+        yield label, _as_declared(label, frame)
+    for (source, target), frame in rows.transfers.items():
+        for number, part in enumerate(frame.iter_slices(COPIED_AT_ONCE)):
+            yield f"{source}_{target}_{number}", _as_declared("TRANSFER", part)
+    yield "stale", rows.stale.to_frame("stale")
+    yield "gone", rows.gone.to_frame("gone")
 
 
 def _as_declared(name: str, frame: pl.DataFrame) -> pl.DataFrame:

@@ -1,5 +1,5 @@
 COPY (
   MATCH (a:SOURCE)-[t:TRANSFER]->(b:TARGET)
-  WHERE NOT EXISTS { MATCH (s:Stale) WHERE s.id = t.id }
+  WHERE hash(t.id) % $parts = $part AND NOT EXISTS { MATCH (s:Stale) WHERE s.id = t.id }
   RETURN a.id, b.id, t.*
-) TO 'kept_SOURCE_TARGET.parquet'
+) TO 'FILE.parquet'

@@ -1,4 +1,0 @@
-COPY LABEL FROM (
-  LOAD FROM 'LABEL.parquet' WHERE NOT EXISTS { MATCH (n:LABEL) WHERE n.id = id }
-  RETURN *
-)

@@ -1,0 +1,2 @@
+MATCH ()-[t:TRANSFER]->()
+RETURN count(t.id)
