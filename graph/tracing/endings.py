@@ -23,6 +23,14 @@ _PARCELS = pl.Schema(
         "doubts": pl.Int64(),
     }
 )
+_STANDING = pl.Schema(
+    {
+        "account": pl.String(),
+        "balance": pl.Int64(),
+        "balance_at": pl.Datetime("us"),
+        "own_money_spent": pl.Int64(),
+    }
+)
 _ACTIONS = {
     Outcome.HELD: Action.FREEZE,
     Outcome.LAST_SEEN: Action.FREEZE_AND_REQUEST,
@@ -41,15 +49,7 @@ def endings(flow: Flow, histories: Histories, store: GraphStore, victims: Collec
     accounts = (
         store.fetch("tracing/accounts", {"accounts": named}, ACCOUNTS) if named else ACCOUNTS.to_frame()
     )
-    balances = (
-        pl.concat(frame.select("account", "balance", "at", "stated") for frame in histories.frames)
-        .filter("stated")
-        .group_by("account")
-        .agg(pl.col("balance").last(), balance_at=pl.col("at").last())
-    )
-    own_spent = pl.DataFrame(
-        list(flow.own_spent.items()), {"account": pl.String, "own_money_spent": pl.Int64}, orient="row"
-    )
+    standing = pl.DataFrame(list(_standing(flow, histories)), _STANDING, orient="row")
     # Any of these may well be innocent, so a person is to look at the statement before any freeze.
     caution = (
         pl.when(_STAYED & _ACCOUNT.is_in(list(flow.sources)))
@@ -77,11 +77,10 @@ def endings(flow: Flow, histories: Histories, store: GraphStore, victims: Collec
             last_at=pl.col("at").max(),
             reports=reports,
         )
-        .join(balances, "account", "left")
-        .join(own_spent, "account", "left")
+        .join(standing, "account", "left")
         .select(
             *("outcome", "account", "holder", "counterparty", "amount", "action"),
-            *(pl.when(_STAYED).then(name) for name in ("balance", "balance_at", "own_money_spent")),
+            *(pl.when(_STAYED).then(name) for name in _STANDING if name != "account"),
             *("hop", "first_at", "last_at", "reports"),
             doubts=worded(pl.col("doubts")),
             caution="caution",
@@ -93,6 +92,16 @@ def endings(flow: Flow, histories: Histories, store: GraphStore, victims: Collec
 def worded(doubts: pl.Expr) -> pl.Expr:
     words = {number: in_words(number) for number in range(2 ** len(Doubt))}
     return doubts.replace_strict(words, return_dtype=pl.String)
+
+
+def _standing(flow: Flow, histories: Histories) -> Iterator[tuple[object, ...]]:
+    for account, purse in flow.held.items():
+        if purse.total and (history := histories.get(account)):
+            row = last = history[len(history) - 1]
+            if not last.stated and last.last_stated is not None:
+                row = history[history.place(last.last_stated)]
+            balance = (row.balance, row.at) if row.stated else (None, None)
+            yield account, *balance, last.paid_out - flow.accounted[account]
 
 
 def _parcels(flow: Flow, histories: Histories) -> Iterator[tuple[object, ...]]:

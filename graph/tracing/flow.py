@@ -2,13 +2,12 @@
 
 import heapq
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from graph.tracing.histories import Histories, History, Move
 from graph.tracing.purse import Doubt, Parcel, Purse, Trail
 from records.money import Channel
-from records.tracing import Outcome, Rule
+from records.tracing import Outcome
 
 _SECOND, _DAY = 10**6, 86_400 * 10**6
 _SPENT = {
@@ -32,25 +31,20 @@ class Step(NamedTuple):
     doubts: int
 
 
-@dataclass(frozen=True)
-class Terms:
-    rule: Rule
-    hops: int | None
-
-
 class Flow:
     """Money that reaches an account whose history is not loaded stays there, and the account is `wanted`."""
 
-    def __init__(self, seeds: list[Move], histories: Histories, terms: Terms) -> None:
-        self._histories, self._terms = histories, terms
+    def __init__(self, seeds: list[Move], histories: Histories, hops: int | None) -> None:
+        self._histories, self._hops = histories, hops
         self._seeds = {seed.transfer for seed in seeds}
-        self._coming = sorted((seed[:3], seed) for seed in seeds)
-        self._queued = set(self._seeds)
+        self._coming = sorted((_turn(seed), seed) for seed in seeds)
+        self._queued = {turn for turn, _ in self._coming}
         self._victims: set[str] = set()  # the sources that are known to be victims
         self.sources: set[str] = set()  # accounts that paid in before any traced money had reached them
         self.held: defaultdict[str, Purse] = defaultdict(Purse)
         self.ended: defaultdict[Place, Purse] = defaultdict(Purse)
-        self.own_spent: defaultdict[str, int] = defaultdict(int)  # while it held what it now holds
+        # What each had paid out before it came to hold traced money, and of traced money since.
+        self.accounted: dict[str, int] = {}
         self.steps: list[Step] = []
         self.wanted: set[str] = set()
         self.paid_in = self.came_back = self.visited = 0
@@ -59,8 +53,9 @@ class Flow:
         """Deal with the next transfer. False when there is none."""
         if not self._coming:
             return False
-        _, move = heapq.heappop(self._coming)
-        self._queued.remove(move.transfer)
+        move = self._coming[0][1]
+        while self._coming and self._coming[0][1].transfer == move.transfer:
+            self._queued.remove(heapq.heappop(self._coming)[0])
         self.visited += 1
         parcels = self._pay(move)
         fresh = self._pay_in(move, parcels) if move.transfer in self._seeds else 0
@@ -68,7 +63,7 @@ class Flow:
         shown = [trail for trail in trails if trail.left_at is None]
         hop = min((trail.hop for trail in shown), default=0)
         if fresh:
-            shown.append(Trail(0, move.report or None, _INFERRED * move.inferred, None))
+            shown.append(Trail(0, move.report or None, _INFERRED * bool(move.inferred), None))
             trails[shown[-1]] = fresh
         if shown:
             doubts = 0
@@ -87,12 +82,8 @@ class Flow:
             return []
         purse, history = opened
         row = self._check(account, purse, history, move)
-        kept = max(row.balance, 0) if self._terms.rule is Rule.OWN_FIRST else 0
-        before = purse.total
-        parcels = purse.take(min(row.amount, before - kept))
-        self.own_spent[account] = (
-            self.own_spent[account] + row.amount - before + purse.total if purse.total else 0
-        )
+        parcels = purse.take(min(row.amount, purse.total - row.kept))
+        self.accounted[account] += sum(parcel.amount for parcel in parcels)
         self._queue_next(purse, history, move)
         doubts = (0 if row.stated else _BALANCE) | (_VICTIM if row.victim else 0)
         return [
@@ -119,32 +110,36 @@ class Flow:
     def _onward(self, move: Move, parcels: list[Parcel]) -> dict[Trail, int]:
         trails: dict[Trail, int] = {}
         for amount, (hop, report, doubts, left_at), arrival in parcels:
-            if hop == self._terms.hops:
+            if hop == self._hops:
                 left_at = move.from_account or arrival.from_account
             if move.report is not None:  # the victim says that this payment was the fraud's
                 doubts &= ~_VICTIM
-            trail = Trail(hop + 1, report, doubts | _INFERRED * move.inferred, left_at)
+            trail = Trail(hop + 1, report, doubts | _INFERRED * bool(move.inferred), left_at)
             trails[trail] = trails.get(trail, 0) + amount
         return trails
 
     def _receive(self, move: Move, trails: dict[Trail, int]) -> None:
-        account, history = move.to_account, None
-        if not trails and account not in self.held:
-            return
-        if account is None or not (move.channel in _ONWARD or move.transfer in self._seeds):
-            purse = self.ended[_SPENT.get(move.channel, Outcome.PARTY), move.from_account, move.to_name]
-        elif account in self._victims:
-            purse = self.ended[Outcome.VICTIM, account, None]
-        else:
-            purse = self.held[account]
-            if self._histories.get(account) is None:
-                self.wanted.add(account)
-        if account in self.held and (history := self._histories.get(account)):
+        purse = self._destination(move) if trails else Purse()
+        account = move.to_account
+        history = self._histories.get(account) if account and account in self.held else None
+        if account and history:
             move = self._check(account, self.held[account], history, move)
+            if not self.held[account].total:
+                self.accounted[account] = move.paid_out
         for trail, amount in trails.items():
             purse.put(Parcel(amount, trail, move))
-        if history:
+        if account and history:
             self._queue_next(self.held[account], history, move)
+
+    def _destination(self, move: Move) -> Purse:
+        account = move.to_account
+        if account is None or not (move.channel in _ONWARD or move.transfer in self._seeds):
+            return self.ended[_SPENT.get(move.channel or "", Outcome.PARTY), move.from_account, move.to_name]
+        if account in self._victims:
+            return self.ended[Outcome.VICTIM, account, None]
+        if self._histories.get(account) is None:
+            self.wanted.add(account)
+        return self.held[account]
 
     def _holding(self, account: str) -> tuple[Purse, History] | None:
         if account in self.held and self.held[account].total and (history := self._histories.get(account)):
@@ -172,10 +167,15 @@ class Flow:
         return row
 
     def _queue_next(self, purse: Purse, history: History, move: Move) -> None:
-        place = history.place(move.transfer) + 1
-        if purse.total and place < len(history) and (row := history[place]).transfer not in self._queued:
-            self._queued.add(row.transfer)
-            heapq.heappush(self._coming, (row[:3], row))
+        row = history.next_risk(move.transfer, purse.total) if purse.total else None
+        if row and (turn := _turn(row)) not in self._queued:
+            self._queued.add(turn)
+            heapq.heappush(self._coming, (turn, row))
+
+
+def _turn(move: Move) -> tuple[int, int, int, bool]:
+    """The order of time. Where both ends await a transfer, the payer's fuller account of it comes first."""
+    return move.at, move.sequence, move.transfer, move.channel is None
 
 
 def _surely_after(payment: Move, arrival: Move) -> bool:

@@ -7,7 +7,7 @@ import polars as pl
 
 from graph.store import GraphStore
 from graph.tracing.endings import ACCOUNTS, endings, worded
-from graph.tracing.flow import Flow, Terms
+from graph.tracing.flow import Flow
 from graph.tracing.histories import PAYMENTS, Histories, Move, moves
 from graph.tracing.starts import find_account, reported
 from records.errors import RingtraceError
@@ -54,13 +54,14 @@ def follow(
         raise RingtraceError("Trace either an account or a report, not both.")
     if hops is not None and hops < 0:
         raise RingtraceError("The number of hops cannot be below 0.")
-    histories, victim = Histories(store), False
+    histories, victim = Histories(store, rule), False
     if account is None:
         starts = reported(store, report)
     else:
         account = find_account(store, account)
         victim = store.fetch("tracing/accounts", {"accounts": [account]}, ACCOUNTS)["victim"].any()
-        starts = histories.load([account]).filter(pl.col("to_account") == account).select(*PAYMENTS)
+        starts = store.fetch("tracing/paid_in", {"account": account}, PAYMENTS)
+        histories.load([account])
     victims = starts.filter(pl.col("report").is_not_null())["from_name"].drop_nulls().unique().to_list()
     if since is not None:
         # A row known only to the day or minute is taken if it could be that late.
@@ -68,9 +69,9 @@ def follow(
         ends = (pl.col("at").to_physical() // span + 1) * span
         starts = starts.filter(ends.cast(pl.Datetime("us")) > since)
 
-    flow = _run(moves(starts), histories, Terms(rule, hops))
+    flow = _run(moves(starts), histories, hops)
     return Trace(
-        _table(flow, [starts, *histories.frames]),
+        _table(flow, [starts, *histories.payments]),
         endings(flow, histories, store, victims),
         flow.paid_in,
         flow.came_back,
@@ -80,9 +81,9 @@ def follow(
     )
 
 
-def _run(seeds: list[Move], histories: Histories, terms: Terms) -> Flow:
+def _run(seeds: list[Move], histories: Histories, hops: int | None) -> Flow:
     while True:
-        flow = Flow(seeds, histories, terms)
+        flow = Flow(seeds, histories, hops)
         while flow.advance() and not (flow.wanted and flow.visited > RERUN_AT_MOST):
             pass
         if not flow.wanted:
@@ -95,7 +96,7 @@ def _run(seeds: list[Move], histories: Histories, terms: Terms) -> Flow:
 def _table(flow: Flow, frames: list[pl.DataFrame]) -> pl.DataFrame:
     steps = pl.DataFrame(flow.steps, _STEPS, orient="row")
     taken = pl.col("transfer").is_in(steps["transfer"].implode())
-    payments = pl.concat(frame.select(*PAYMENTS).filter(taken) for frame in frames).unique("transfer")
+    payments = pl.concat(frame.filter(taken) for frame in frames).unique("transfer")
     far_end = pl.when(pl.col("hop") == 0).then("from_name").otherwise("to_name")
     return steps.join(payments, "transfer", maintain_order="left").select(
         *("hop", "at", "from_account", "to_account", "amount", "traced"),

@@ -100,6 +100,11 @@ def _summary(found: "Trace", report: str | None) -> Iterator[str]:
     for heading, actions in LISTS.items():
         if (listed := endings.filter(endings["action"].is_in([action.value for action in actions]))).height:
             yield from ("", f"{heading}:", *_lines(listed))
+    if found.rule is Rule.OWN_FIRST and endings["own_money_spent"].sum():
+        yield from (
+            "",
+            "To see who was paid with what this rule counts as a holder's own: --rule traced-first.",
+        )
 
 
 def _lines(endings: "pl.DataFrame") -> Iterator[str]:

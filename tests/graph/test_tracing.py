@@ -276,10 +276,11 @@ def test_an_account_is_found_however_it_is_typed_and_never_guessed(store):
         follow(store)
 
 
-def test_loading_every_account_at_once_changes_nothing(store, monkeypatch):
+def test_loading_every_account_at_once_and_looking_less_far_ahead_change_nothing(store, monkeypatch):
     store.write_ledger(crowd(600, 40))
     stepwise = follow(store, "000000000007")
     monkeypatch.setattr("graph.tracing.following.RERUN_AT_MOST", 0)
+    monkeypatch.setattr("graph.tracing.histories._STRIDE", 3)
     at_once = follow(store, "000000000007")
     assert stepwise.transfers["hop"].max() > 3
     assert_frame_equal(stepwise.transfers, at_once.transfers)
