@@ -10,6 +10,7 @@ from graph.limits import Limits
 from graph.schema import NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
+from tests.graph.ledgers import crowd
 
 BATCH = invented_calls(30)
 MANUAL = Path(__file__).parents[2] / "docs" / "graph.md"
@@ -155,6 +156,7 @@ def test_a_greedy_query_is_stopped_and_the_graph_lives(filled, limits, cypher, c
 
 
 def test_every_query_in_the_manual_finds_something(filled):
+    filled.write_ledger(crowd(40, 5))
     queries = re.findall(r"```cypher\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
     assert statement("subgraphs/neighbourhoods") in queries
     for cypher in queries:
