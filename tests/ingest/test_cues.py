@@ -98,6 +98,19 @@ def test_one_relation_under_each_act(facts, text, act):
     assert dict(facts(text))["demand_transfer"] == act
 
 
+@pytest.mark.parametrize(
+    ("text", "act"),
+    [
+        ("안전계좌로 옮기셔야 합니다", "statement"),
+        ("안전계좌라는 것도 없습니다", "warning"),
+        ("국가 안전계좌란 건 세상에 존재하지 않아요", "warning"),
+        ("안전계좌 같은 건 없어요", "denial"),
+    ],
+)
+def test_a_thing_said_not_to_exist_is_not_offered(facts, text, act):
+    assert dict(facts(text))["offer_protection"] == act
+
+
 def test_a_negation_at_the_end_of_a_long_question_makes_all_of_it_screening(facts):
     found = facts(
         "혹시 저금리로 대환해 준다거나 선생님 계좌가 범죄에 이용됐다거나 자녀분이 급한 일이 생겼다거나 "
