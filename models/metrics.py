@@ -23,7 +23,7 @@ def measure(calls: pl.DataFrame) -> dict[str, float | None]:
         return float(part / whole) if whole else None
 
     def recall_at(false_alarm_rate: float) -> float:
-        alarms, recalls, _ = roc_curve(label, score)
+        alarms, recalls, _ = roc_curve(label, score, drop_intermediate=False)
         return float(recalls[alarms <= false_alarm_rate].max())
 
     bins = np.minimum(score * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)

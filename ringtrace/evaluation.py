@@ -35,7 +35,7 @@ def evaluate_calls(
     only: Sequence[str] = (),
     seeds: int = 5,
     steps: int | None = None,
-    encoder: str | None = None,
+    encoder: str | Path | None = None,
     fine_tune: bool = False,
     progress: Progress = silent,
 ) -> dict[str, Tables]:
@@ -45,9 +45,13 @@ def evaluate_calls(
         raise RingtraceError(
             f"The experiments need at least {FEWEST_GROUPS_OF_A_LABEL} groups of each label."
         )
+    if seeds < 1:
+        raise RingtraceError("The experiments need at least one seed.")
     if fine_tune and not encoder:
         raise RingtraceError("--fine-tune needs a transformer: give --encoder NAME.")
-    known = experiments(table, Design(encoder=encoder, fine_tune=fine_tune) if encoder else None)
+    progress("Extracting facts", 0, None)
+    bench = Bench(table.drop("written"), _new_extract)
+    known = experiments(bench.calls, Design(encoder=str(encoder), fine_tune=fine_tune) if encoder else None)
     names = [*known, *AUDITS]
     if unknown := sorted(set(only) - set(names)):
         raise RingtraceError(
@@ -55,12 +59,11 @@ def evaluate_calls(
         )
     wanted = only or names
 
-    progress("Extracting facts", 0, None)
-    suite = Suite(Bench(table.drop("written"), _new_extract), _new_extract, out, seeds, steps, progress)
+    suite = Suite(bench, _new_extract, out, seeds, steps, progress)
     suite.claim(_fingerprint(table, steps))
     splits = dict.fromkeys(split for experiment in known.values() for split, _ in experiment.cells)
     parts = pl.concat(
-        suite.bench.calls.select("name", "group", split.parts(suite.bench.calls, seed))
+        bench.calls.select("name", "group", split.parts(bench.calls, seed))
         .with_row_index()
         .with_columns(split=pl.lit(split.name), seed=seed)
         for split in splits
@@ -71,10 +74,10 @@ def evaluate_calls(
     results = suite.run({name: experiment for name, experiment in known.items() if name in wanted})
     if "duplicates" in wanted:
         progress("Looking for near duplicates", 0, None)
-        results["duplicates"] = {"shares": audits.near_duplicates(suite.bench.ngrams, parts)}
+        results["duplicates"] = {"shares": audits.near_duplicates(bench.ngrams, parts)}
     if "extractor" in wanted:
         written = table.select("name", text="written")
-        audit = audits.extractor_audit(written, lambda raw: suite.bench.extract(prepare(raw)[0]))
+        audit = audits.extractor_audit(written, lambda raw: bench.extract(prepare(raw)[0]))
         results["extractor"] = {"types": audit}
     for name, tables in results.items():
         report.write(name, tables, out)

@@ -18,6 +18,7 @@ from models.calls.design import NGRAMS, Design, recipe_for
 from models.calls.examples import Examples, Reader, invented_calls, with_invented
 from models.calls.mvgc import new_network
 from models.calls.scorable import why_not_scored
+from models.calls.threads import threads_for
 from models.calls.training import fit
 from models.calls.vocabulary import Vocabulary
 from models.metrics import measure
@@ -42,7 +43,8 @@ def labelled_calls(calls: str | Path | pl.DataFrame) -> pl.DataFrame:
     texts, _ = prepare(table.select(pl.col("text").fill_null(""), call=place))
     defaults = {
         "name": place,
-        "group": pl.col("text").str.replace_all(r"\s", ""),
+        # Calls that a model cannot tell apart are one group, so that a split keeps them together.
+        "group": pl.col("text").str.replace_all("[^가-힣]+", ""),
         "source": pl.lit("calls"),
         "scam_type": pl.lit(None, pl.String),
     }
@@ -62,7 +64,7 @@ def train_calls(
     out: str | Path,
     *,
     start_from: str | Path | None = None,
-    encoder: str | None = None,
+    encoder: str | Path | None = None,
     fine_tune: bool = False,
     steps: int | None = None,
     seed: int = 0,
@@ -94,7 +96,7 @@ def train_calls(
         network, design, vocabulary = start.network.float(), start.design, start.vocabulary
         recipe, learn = replace(recipe_for(design), steps=adaptation.STEPS), adaptation.adapt
     else:
-        design, vocabulary = Design(encoder=encoder or NGRAMS, fine_tune=fine_tune), Vocabulary.current()
+        design, vocabulary = Design(encoder=str(encoder or NGRAMS), fine_tune=fine_tune), Vocabulary.current()
         network, recipe, learn = new_network(design, vocabulary), recipe_for(design), fit
     recipe = replace(recipe, seed=seed, steps=steps or recipe.steps)
     if design.encoder != NGRAMS and torch.cuda.is_available():
@@ -104,13 +106,9 @@ def train_calls(
     read = Reader(Extractor(Settings().ringtrace_cues).extract, vocabulary, network.encoder)
     examples = Examples.of(with_invented(taught), read, recipe.crops)
     step = count(1)
-    learn(
-        network,
-        examples,
-        np.arange(len(taught)),
-        recipe,
-        lambda: progress("Training", next(step), recipe.steps),
-    )
+    with threads_for(design):
+        rows = np.arange(len(taught))
+        learn(network, examples, rows, recipe, lambda: progress("Training", next(step), recipe.steps))
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".ringtrace-") as drafts:
         save(network, design, vocabulary, Path(drafts, "model"))
         if out.exists():

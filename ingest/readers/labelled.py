@@ -1,7 +1,6 @@
 """A table of calls with labels, for training and evaluation."""
 
 # ruff: noqa: SIM905
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from ingest.readers.calls import NO_TEXT, find_table, gather
 from ingest.readers.contents import holds_money
 from ingest.readers.loading import load, refusal_of
 from ingest.readers.table import Table
-from ingest.transcript import prepare
 from records.errors import RingtraceError
 
 _LABELS = dict.fromkeys(
@@ -32,8 +30,7 @@ def read_labelled(path: Path) -> pl.DataFrame:
     if refusals:
         first = refusals[0]
         raise RingtraceError(f"{first}" + (f" ({len(refusals)} rows in all)" if len(refusals) > 1 else ""))
-    groups = calls["group"] if not calls["group"].has_nulls() else calls["group"].fill_null(_by_words(calls))
-    return calls.select("name", "text", "label", groups, pl.col("source").fill_null("unknown"), "scam_type")
+    return calls.select("name", "text", "label", "group", "source", "scam_type")
 
 
 def _table_in(path: Path) -> Table:
@@ -71,10 +68,3 @@ def _with_labels(table: Table) -> Table:
         .then(pl.lit("the turns of one call have different labels"))
     )
     return replace(table, rows=table.rows.with_columns(label=label, fault=pl.coalesce("fault", fault)))
-
-
-def _by_words(calls: pl.DataFrame) -> pl.Series:
-    """One group for calls that a model cannot tell apart, so that a split keeps them together."""
-    texts, _ = prepare(calls.select(call="name", text="text"))
-    words = texts["text"].str.replace_all("[^가-힣]+", "")
-    return pl.Series([hashlib.sha256(text.encode()).hexdigest()[:16] for text in words])

@@ -12,9 +12,10 @@ import safetensors.torch
 import torch
 
 from models.calls.design import NGRAMS, VIEWS, Design
-from models.calls.graphs import CallGraphs, in_call_order
+from models.calls.graphs import in_call_order
 from models.calls.mvgc import MVGC, Inputs, Output, new_network
 from models.calls.rule import decide
+from models.calls.threads import threads_for
 from models.calls.views.lexical import Windows
 from models.calls.vocabulary import Vocabulary
 from records.canonical import Canonical
@@ -58,8 +59,9 @@ class Classifier:
         if texts.is_empty():
             return Scoring(*(s.to_frame() for s in (SCORES, FACT_ATTENTION, QUALIFIER_ATTENTION, PASSAGES)))
         calls, words = texts["call"], texts["text"].to_list()
-        inputs = Inputs(CallGraphs.of(calls, subgraphs, self.vocabulary), self.network.encoder.prepare(words))
-        output = self.network(inputs)
+        inputs = Inputs.of(texts, subgraphs, self.vocabulary, self.network.encoder)
+        with threads_for(self.design):
+            output = self.network(inputs)
         scores = decide(texts["text"], output.frame()).with_columns(calls)
         scored = pl.col("score").is_not_null()
         weights = dict(zip(self.design.views, output.weights.T.numpy().round(4), strict=True))
@@ -99,11 +101,14 @@ class Classifier:
 
 
 def _stored(design: Design, folder: Path) -> Design:
-    """A model's folder holds its own copy of any transformer, so it needs no hub."""
+    """A model's folder holds its own copy of any transformer, so it needs no hub.
+
+    The path is absolute, since a relative one that is missing would be taken for a name on the hub.
+    """
     return (
         design
         if design.encoder == NGRAMS
-        else replace(design, encoder=str(folder / ENCODER), fine_tune=False)
+        else replace(design, encoder=str((folder / ENCODER).absolute()), fine_tune=False)
     )
 
 

@@ -12,7 +12,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from models.calls.design import Recipe
-from models.calls.graphs import CallGraphs
 from models.calls.mvgc import Inputs
 from models.calls.noise import crop, mishear
 from models.calls.ragged import Indices
@@ -95,7 +94,7 @@ class Reader:
     def __call__(self, texts: list[str], extraction: Extraction | None = None) -> Inputs:
         frame = numbered(texts)
         subgraphs = subgraphs_of(extraction or self.extract(frame), self.radius)
-        return Inputs(CallGraphs.of(frame["call"], subgraphs, self.vocabulary), self.encoder.prepare(texts))
+        return Inputs.of(frame, subgraphs, self.vocabulary, self.encoder)
 
 
 def numbered(texts: list[str]) -> pl.DataFrame:

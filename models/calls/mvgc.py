@@ -8,12 +8,13 @@ from typing import Self, cast
 import numpy as np
 import polars as pl
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from models.calls.design import NGRAMS, SCAM_TYPES, Design
 from models.calls.fusion import FUSIONS
-from models.calls.graphs import CallGraphs
+from models.calls.graphs import CallGraphs, in_call_order
 from models.calls.ragged import Indices, Ragged
 from models.calls.views.entity import EntityView
 from models.calls.views.lexical import Encoder, LexicalView
@@ -21,17 +22,30 @@ from models.calls.views.ngrams import NgramEncoder
 from models.calls.views.reading import WIDTH, Reading
 from models.calls.views.structure import StructureView
 from models.calls.vocabulary import Vocabulary
+from records.canonical import Canonical
+from records.frames import Subgraphs
 
 CALLS_AT_ONCE = 256
+DESK_RELATIONS = ["offer_help", "request_service"]
 
 
 @dataclass(frozen=True)
 class Inputs:
     graphs: CallGraphs
     words: Ragged
+    desk: NDArray[np.float64]  # [calls]: how much each sounds like a customer's call to a service desk
+
+    @classmethod
+    def of(cls, texts: pl.DataFrame, subgraphs: Subgraphs, vocabulary: Vocabulary, encoder: Encoder) -> Self:
+        """`desk` is the root of the desk's facts for each 100 syllables, damped in a very short call."""
+        at_desk = subgraphs.facts.filter(pl.col("relation").is_in(DESK_RELATIONS))
+        counts = np.bincount(in_call_order(at_desk, texts["call"])["place"], minlength=len(texts))
+        words = texts["text"].to_list()
+        desk = np.sqrt(counts / (np.diff(Canonical.of(words).bounds) / 100 + 1))
+        return cls(CallGraphs.of(texts["call"], subgraphs, vocabulary), encoder.prepare(words), desk)
 
     def take(self, calls: Indices) -> Self:
-        return type(self)(self.graphs.take(calls), self.words.take(calls))
+        return type(self)(self.graphs.take(calls), self.words.take(calls), self.desk[calls])
 
 
 @dataclass(frozen=True)
@@ -77,7 +91,7 @@ class MVGC(nn.Module):
         }
         opinions = torch.stack([reading.logits.mean(dim=1) for reading in readings.values()], dim=1)
         vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
-        logit, weights = self.fusion(vectors, opinions)
+        logit, weights = self.fusion(vectors, opinions, torch.from_numpy(inputs.desk).to(opinions))
         scam_type = self.scam_type(vectors.flatten(1))
         return Output(logit, opinions, weights, scam_type, inputs.graphs.facts.counts > 0, readings)
 

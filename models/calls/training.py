@@ -96,7 +96,7 @@ def _views_loss(output: Output, label: Tensor, scam_type: Tensor, blind: Tensor 
 
 def _opinions(
     network: MVGC, inputs: Inputs, label: Tensor, share: Tensor, blind: Tensor
-) -> tuple[Tensor, Tensor, Tensor]:
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Rows to fit the fusion to, of whole calls, since crops hold less evidence than calls do.
 
     Every call is read by its blind head. An honest call is also read by all heads, as a familiar kind.
@@ -107,9 +107,10 @@ def _opinions(
     if "lexical" in network.views:
         heads = torch.cat([output.readings["lexical"].logits for output in outputs])
         unfamiliar[:, list(network.views).index("lexical")] = heads.gather(1, blind[:, None]).squeeze(1)
-    honest = label == 0
+    honest, desk = label == 0, torch.from_numpy(inputs.desk).to(label)
     return (
         torch.cat([unfamiliar, familiar[honest]]),
+        torch.cat([desk, desk[honest]]),
         torch.cat([label, label[honest]]),
         torch.cat([share.where(~honest, share * UNFAMILIAR), share[honest] * (1 - UNFAMILIAR)]),
     )

@@ -20,7 +20,7 @@ from models.evaluation.rows import (
     UNINVENTED,
     Row,
 )
-from models.evaluation.splits import Split
+from models.evaluation.splits import SCENARIO_FOLDS, Split
 from models.evaluation.trials import DROPOUTS, PREFIXES, WHOLE
 
 # The sources closest to the paper's corpus. A table without them is used whole.
@@ -87,6 +87,8 @@ def experiments(calls: pl.DataFrame, encoder: Design | None) -> dict[str, Experi
     paper = PAPER_SOURCES if set(PAPER_SOURCES) <= set(calls["source"]) else ()
     standard = Split()
     random = list(dict.fromkeys([standard, Split(sources=paper)]))
+    scenarios = calls.group_by("label").agg(pl.col("scenario").n_unique())["scenario"]
+    blocked = [Split("scenario")] if (scenarios >= SCENARIO_FOLDS).all() else []
     honest, phishing = ([Split(without=s) for s in sources.filter(label=label)["source"]] for label in (0, 1))
 
     def cells(splits: list[Split], *rows: Row) -> list[tuple[Split, Row]]:
@@ -97,7 +99,7 @@ def experiments(calls: pl.DataFrame, encoder: Design | None) -> dict[str, Experi
         "baselines": Experiment(cells([standard], FULL, GRAPH, *BASELINE_ROWS), _compared, tuned=True),
         "paper": Experiment(cells(random, *KEY_ROWS), _compared),
         "length": Experiment(cells([Split("length", paper)], *KEY_ROWS), _shifted),
-        "scenario": Experiment(cells([Split("scenario")], FULL, GRAPH, AS_PUBLISHED, PEER), _shifted),
+        "scenario": Experiment(cells(blocked, FULL, GRAPH, AS_PUBLISHED, PEER), _shifted),
         "sources": Experiment(cells(honest, *KEY_ROWS, UNINVENTED) + cells(phishing, FULL, PEER), _left_out),
         "prefixes": Experiment(
             cells(random, *KEY_ROWS), lambda p: {"f1": tables.summary(_under(p, *PREFIXES), *F1)}

@@ -9,6 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from records.frames import Extraction
 
 HELD = 0.15  # of the groups, for each of validation and test
+SCENARIO_FOLDS = round(1 / HELD)
 
 # The paper's scenario signature, as the relations or entity types that show each theme.
 THEMES = {
@@ -61,13 +62,14 @@ class Split:
             test = length <= length.quantile(0.25)
         else:
             scenario = chosen.select(pl.col("scenario").first().over("group")).to_series()
-            folds = StratifiedGroupKFold(round(1 / HELD), shuffle=True, random_state=seed)
+            folds = StratifiedGroupKFold(SCENARIO_FOLDS, shuffle=True, random_state=seed)
             _, rows = next(folds.split(chosen, chosen["label"], scenario))
             test = pl.int_range(pl.len()).is_in(rows.tolist())
-        tested = pl.col("group").is_in(chosen.filter(test)["group"].implode())
         left_out = pl.col("source") == self.without
+        test |= left_out & pl.col("set_aside") & (pl.col("label") == 0)
+        tested = pl.col("group").is_in(chosen.filter(test)["group"].implode())
         part = (
-            pl.when(test | (left_out & pl.col("set_aside") & (pl.col("label") == 0)))
+            pl.when(test)
             .then(pl.lit("test"))
             .when(tested | left_out)
             .then(None)

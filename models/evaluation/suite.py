@@ -52,7 +52,7 @@ class Suite:
             raise RingtraceError(
                 f"{self.folder} holds results for other calls, cues or settings. Give --out a new folder."
             )
-        if not marker.exists() and self.folder.exists() and any(self.folder.iterdir()):
+        if not marker.exists() and (self.folder.is_file() or any(self.folder.glob("*"))):
             raise RingtraceError(f"{self.folder} is not empty. Give --out a new folder.")
         self.folder.mkdir(parents=True, exist_ok=True)
         marker.write_text(fingerprint)

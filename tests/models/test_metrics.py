@@ -59,7 +59,6 @@ def test_recall_at_a_rate_allows_exactly_that_many_false_alarms():
     assert (measured["recall_at_0.1%"], measured["recall_at_1%"]) == (2 / 4, 3 / 4)
 
 
-@pytest.mark.xfail(strict=True, reason="roc_curve drops collinear points")
 def test_recall_at_a_rate_counts_tied_scores():
     measured = measure(calls([1, 0] * 4 + [0] * 196, [0.9, 0.9, 0.8, 0.8, 0.7, 0.7, 0.6, 0.6] + [0.1] * 196))
     assert measured["recall_at_1%"] == 2 / 4

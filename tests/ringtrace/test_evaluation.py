@@ -141,7 +141,6 @@ def test_what_cannot_be_run_is_refused_before_any_work(tmp_path, calls, options,
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.xfail(strict=True, reason="the scenario split is always drawn, and needs seven scenarios")
 def test_a_table_with_few_scenarios_can_still_run_other_experiments(tmp_path):
     calls = CALLS.with_columns(text=pl.when(label=1).then(pl.lit(SCAM)).otherwise(pl.lit(HONEST)))
     shares = evaluate_here(calls, tmp_path, only=["duplicates"], seeds=1)["duplicates"]["shares"]

@@ -138,7 +138,6 @@ def test_a_failed_save_leaves_no_half_of_a_model(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.xfail(strict=True, reason="a frame's default group keeps punctuation")
 def test_copies_of_a_call_share_a_group_when_the_table_gives_none():
     texts = [SCAM, "사기범: " + SCAM.replace("\n", " "), SCAM.replace("\n", ". "), HONEST]
     groups = learning.labelled_calls(pl.DataFrame({"text": texts, "label": [1, 1, 1, 0]}))["group"]

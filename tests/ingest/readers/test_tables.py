@@ -98,7 +98,6 @@ def test_labelled_calls(saved):
     calls = read_labelled(saved("text,Label\n고객: 돈 보내요,피싱\n돈보내요.,TRUE\n잘 지내요,0"))
     assert calls.columns == ["name", "text", "label", "group", "source", "scam_type"]
     assert calls["label"].equals(pl.Series([1, 1, 0], dtype=pl.Int8), check_dtypes=True)
-    assert calls["group"][0] == calls["group"][1] != calls["group"][2]
 
 
 def test_labelled_turns(saved):

@@ -48,7 +48,6 @@ def test_no_group_is_on_two_sides_and_validation_holds_nothing_set_aside(split, 
     assert not calls.filter(part="validation")["set_aside"].any()
 
 
-@pytest.mark.xfail(strict=True, reason="a source left out is tested while its groups train")
 @given(st.sampled_from(SPLITS), seeds)
 def test_a_group_that_spans_sources_is_on_one_side(split, seed):
     calls = parted(split, table(seed, groups_span_sources=True), seed).drop_nulls("part")

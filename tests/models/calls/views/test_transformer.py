@@ -142,7 +142,6 @@ def test_an_unusable_encoder_is_refused(bert, tmp_path, damage, cause):
     assert not (tmp_path / "model").exists()
 
 
-@pytest.mark.xfail(strict=True, reason="a Path cannot be written to model.json")
 def test_the_encoders_folder_may_be_a_path(bert, tmp_path, quickly):
     ringtrace.train_calls(CALLS, tmp_path / "model", encoder=bert, steps=1)
     assert_close(weights(tmp_path / "model" / ENCODER), weights(bert))
