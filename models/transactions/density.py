@@ -20,6 +20,7 @@ View = Mixture | Histogram
 COMPONENTS = 3
 FITTED_ROWS = 20_000
 HELD_OUT_ROWS = 10_000  # with fewer to spare, every row is scored by a fit that left it out
+MOST_ROWS = 120_000  # fitted and held out
 FOLDS = 5
 FEWEST_FRAUDS_TO_WEIGH = 20
 CLEARLY_BETTER = 0.01  # in F2
@@ -59,7 +60,7 @@ class Density:
         """What new normal rows would score. The rows that made a fit score lower, and would set a budget's
         threshold too low."""
         if len(rows) >= FITTED_ROWS + HELD_OUT_ROWS:
-            return self.score(rows[FITTED_ROWS : 6 * FITTED_ROWS])
+            return self.score(rows[FITTED_ROWS:MOST_ROWS])
         scores, folds = [], np.arange(len(rows)) % FOLDS
         for fold in range(FOLDS):
             # From a fresh start, EM may settle on other components, whose scores are on another scale.

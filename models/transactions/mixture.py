@@ -2,13 +2,16 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 import safetensors.numpy
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 BLOCK = 4096  # rows at a time, so that the work stays in the processor's cache
+
+_pools = cache(ThreadpoolController)  # finding them takes as long as a small fit
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Mixture:
                 "means_init": (start.means - centre) / scale,
                 "precisions_init": whiteners @ whiteners.transpose(0, 2, 1),
             }
-        with warnings.catch_warnings(), threadpool_limits(1):  # on matrices this small, more only spin
+        with warnings.catch_warnings(), _pools().limit(limits=1):  # on matrices this small, more only spin
             warnings.simplefilter("ignore", ConvergenceWarning)  # every step of EM leaves a valid density
             fitted = GaussianMixture(components, reg_covar=floor, random_state=seed, **first).fit(
                 (rows - centre) / scale

@@ -33,7 +33,11 @@ def train(lessons: Lessons, method: Method, budget: float | None = None, seed: i
     """The threshold meets `budget` if one is given, and else maximises F2 if there are frauds enough."""
     sample = lessons.normal[: density.FITTED_ROWS]
     scaling = Scaling.fit(np.where(np.isinf(sample), np.nan, sample))
-    given = lessons.normal, lessons.frauds, lessons.honest
+    given = (
+        lessons.normal[: None if method == Method.SUPERVISED else density.MOST_ROWS],
+        lessons.frauds,
+        lessons.honest,
+    )
     normal, frauds, honest = (scaling.apply(_usable(rows, scaling)) for rows in given)
     notices = list(lessons.notices)
     if unusable := sum(map(len, given)) - len(normal) - len(frauds) - len(honest):

@@ -88,7 +88,7 @@ class Experiments:
         if column.null_count() or (column.dtype == pl.String and not column.str.contains(_ISO).all()):
             raise RingtraceError(
                 f"The rows cannot be ordered by {time}: every cell must be a number, or a time such as "
-                "2024-03-09 14:05. Name another column with --time, or --ignore this one to use the rows' order."
+                "2024-03-09 14:05. Give --time another column, or --ignore this one to use the rows' order."
             )
         return np.argsort(column.rank("min").to_numpy(), kind="stable")
 
