@@ -1,50 +1,41 @@
-"""What each row of an account's history means for the traced money in it, worked out for all at once."""
+"""What each row of one account's history means for the traced money in it."""
 
-import polars as pl
+import numpy as np
+from numpy.typing import NDArray
 
 from records.tracing import Rule
 
-_UNLIMITED = 2**63 - 1
+Numbers = NDArray[np.int64]
+UNLIMITED = 2**63 - 1
 
 
-def with_balances(seen: pl.DataFrame, rule: Rule) -> pl.DataFrame:
-    """In order, with the rest of Move's fields, and `safe`: a row leaves this much traced money untouched."""
-    stated, change, balance, opens = map(pl.col, ("stated", "change", "balance", "opens"))
-    known = stated.is_not_null()
-    pays = pl.col("account").ne_missing(pl.col("to_account"))
-    # A run begins with an account's first row or a stated balance, and goes on through rows with none.
-    run = (opens | known).cum_sum()
-    floor = pl.when(opens | known).then(stated.fill_null(0).clip(upper_bound=0)).forward_fill()
-    lowest = pl.col("running") - floor
-    if seen["stated"].has_nulls():
-        lowest = lowest.cum_min().over(run)
-    last_stated = pl.when(opens).then(-1).otherwise(pl.when(known).then("transfer").shift()).forward_fill()
-    kept = balance.clip(0) if rule is Rule.OWN_FIRST else pl.lit(0, pl.Int64)
-    resumes = stated & ~stated.shift(fill_value=True)
-    return (
-        seen.sort(pl.col("account").cast(pl.Categorical).to_physical(), "at", "sequence")
-        .with_columns(
-            change=pl.when(pays).then(-pl.col("amount")).otherwise("amount"),
-            opens=pl.col("account").ne_missing(pl.col("account").shift()),
-        )
-        .with_columns(running=_sum_from(opens | known, stated.fill_null(change)))
-        .with_columns(balance=pl.col("running") - lowest.clip(upper_bound=0))
-        .with_columns(
-            ceiling=pl.when(~opens, stated - change < balance.shift()).then((stated - change).clip(0)),
-            last_stated=last_stated.replace(-1, None),
-            stated=known,
-            kept=kept,
-            paid_out=_sum_from(opens, (-change).clip(0)),
-        )
-        .with_columns(
-            safe=pl.when(resumes)
-            .then(0)
-            .otherwise(pl.min_horizontal("ceiling", pl.when(change < 0).then("kept"), _UNLIMITED))
-        )
-        .drop("change", "opens", "running")
-    )
+class Balances:
+    """Arrays in step with the rows, which are in the order of time. `known` says where `stated` is given."""
+
+    def __init__(self, change: Numbers, stated: Numbers, known: NDArray[np.bool_], rule: Rule) -> None:
+        self.known = known
+        self.after = _least_allowed(change, stated, known)
+        self.kept = np.maximum(self.after, 0) if rule is Rule.OWN_FIRST else np.zeros_like(change)
+        self.paid_out = np.maximum(-change, 0).cumsum()
+        # The place of the last stated balance up to each row, or -1.
+        self.last_stated = np.maximum.accumulate(np.where(known, np.arange(len(known)), -1))
+        # The balance before a row, where that is lower than the rows above lead to.
+        before = self.after[1:] - change[1:]
+        self.ceiling = np.full_like(change, UNLIMITED)
+        self.ceiling[1:] = np.where(known[1:] & (before < self.after[:-1]), np.maximum(before, 0), UNLIMITED)
+        # A row leaves this much traced money untouched. Where a statement resumes, none is sure to be left.
+        self.safe = np.minimum(self.ceiling, np.where(change < 0, self.kept, UNLIMITED))
+        self.safe[1:][known[1:] & ~known[:-1]] = 0
 
 
-def _sum_from(restarts: pl.Expr, values: pl.Expr) -> pl.Expr:
-    """A running sum that starts again at each restart. Many times quicker than a sum over groups."""
-    return values.cum_sum() - pl.when(restarts).then(values.cum_sum() - values).forward_fill()
+def _least_allowed(change: Numbers, stated: Numbers, known: NDArray[np.bool_]) -> Numbers:
+    """Each balance as stated, or else the least that needs no overdraft deeper than the last one stated."""
+    balances, places = stated.copy(), np.flatnonzero(~known)
+    balance = floor = following = 0
+    for place, step in zip(places.tolist(), change[places].tolist(), strict=True):
+        if place != following:  # the row above has a stated balance
+            balance = stated.item(place - 1)
+            floor = min(balance, 0)
+        balances[place] = balance = max(balance + step, floor)
+        following = place + 1
+    return balances

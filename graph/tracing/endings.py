@@ -98,8 +98,8 @@ def _standing(flow: Flow, histories: Histories) -> Iterator[tuple[object, ...]]:
     for account, purse in flow.held.items():
         if purse.total and (history := histories.get(account)):
             row = last = history[len(history) - 1]
-            if not last.stated and last.last_stated is not None:
-                row = history[history.place(last.last_stated)]
+            if not last.stated and last.last_stated >= 0:
+                row = history[last.last_stated]
             balance = (row.balance, row.at) if row.stated else (None, None)
             yield account, *balance, last.paid_out - flow.accounted[account]
 

@@ -151,9 +151,8 @@ class Flow:
         row = history[history.place(move.transfer)]
         if not row.stated or not purse.total:
             return row
-        last = -1 if row.last_stated is None else history.place(row.last_stated)
         unstated, lost = [], []
-        while purse.parcels and history.place(purse.parcels[-1].arrival.transfer) > last:
+        while purse.parcels and history.place(purse.parcels[-1].arrival.transfer) > row.last_stated:
             unstated.append(purse.take_newest())
         for parcel in reversed(unstated):  # statements are downloaded by whole days
             if parcel.arrival.at // _DAY < row.at // _DAY:

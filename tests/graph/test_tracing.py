@@ -195,6 +195,16 @@ def test_no_more_is_said_to_sit_in_an_overdrawn_account_than_its_balance(trace):
     assert ends(found) == {("overdraft", "1", 40), ("held", "1", 10), ("last seen", "2", 50)}
 
 
+def test_rows_with_no_balance_go_on_from_the_last_one_stated_and_a_payment_to_itself_moves_nothing(trace):
+    found = trace(
+        pay(None, "1", 100, 0, to_balance=130),
+        pay("1", "1", 130, 1),
+        pay("1", "2", 40, 2),
+        pay("1", "3", 500, 3),  # more than it can have had
+    )
+    assert steps(found) == [(0, "1", 100), (1, "2", 10), (1, "3", 90)]
+
+
 def test_since_chooses_the_deposits_and_earlier_ones_are_the_holders_own(trace):
     payments = pay(None, "1", 7, -DAY), pay(None, "1", 2, -540, precision=86_400), pay(None, "1", 10, 0)
     found = trace(*payments, pay("1", "2", 10, 1), since=START)
