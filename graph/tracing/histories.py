@@ -118,7 +118,10 @@ class History:
         self._moves: dict[int, Move] = {}
 
     def place(self, transfer: int) -> int:
-        return self._places.item(self._ids.searchsorted(transfer))
+        found = self._ids.searchsorted(transfer)
+        if found == len(self._ids) or self._ids.item(found) != transfer:
+            raise KeyError(transfer)
+        return self._places.item(found)
 
     def next_risk(self, after: int, traced: int) -> Move | None:
         """The next row that could take any of this much traced money, or a nearer one to look again from."""

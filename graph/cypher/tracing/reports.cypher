@@ -1,4 +1,4 @@
-MATCH (a)-[t:TRANSFER]->(b) WHERE t.report IS NOT NULL
+MATCH (a)-[t:TRANSFER]->(b) WHERE t.report IS NOT NULL AND a.id <> b.id
 RETURN t.id AS transfer, t.at AS at, t.sequence AS place, t.precision AS precision,
        t.amount AS amount, t.channel AS channel, t.inferred AS inferred, t.report AS report,
        CASE WHEN a.number IS NOT NULL THEN a.id END AS from_account, coalesce(a.holder, a.name) AS from_name,
