@@ -29,6 +29,7 @@ class Outcome(StrEnum):
 class Action(StrEnum):
     FREEZE = "freeze"
     FREEZE_AND_REQUEST = "freeze and request statement"
+    RULE_OUT_VICTIM = "rule out a victim"
     REQUEST = "request statement"
     IDENTIFY = "identify payee"
     TRACE_FURTHER = "trace further"

@@ -1,6 +1,6 @@
 """Where the money is once the flow has run, and what to do about each place."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -10,7 +10,12 @@ from graph.tracing.histories import Histories
 from graph.tracing.purse import Doubt, Parcel, in_words
 from records.tracing import Action, Outcome
 
+# Bait is a part of what a victim paid, or that and a little profit. An account that holds more than this many
+# times what it paid in was not baited: collectors send a token sum to see whether a mule's account is frozen.
+BAIT_AT_MOST = 10
+
 ACCOUNTS = pl.Schema({"account": pl.String(), "holder": pl.String(), "victim": pl.Boolean()})
+_NAMES = pl.Schema({"name": pl.String()})
 _PARCELS = pl.Schema(
     {
         "outcome": pl.String(),
@@ -42,32 +47,38 @@ _OUTCOME, _ACCOUNT = pl.col("outcome"), pl.col("account")
 _STAYED = _OUTCOME.is_in([Outcome.HELD.value, Outcome.LAST_SEEN.value])
 
 
-def endings(flow: Flow, histories: Histories, store: GraphStore, victims: Collection[str]) -> pl.DataFrame:
-    """A row for each place, largest first. `victims` are the names of those who reported a payment."""
+def endings(flow: Flow, histories: Histories, store: GraphStore) -> pl.DataFrame:
+    """A row for each place, largest first."""
     parcels = pl.DataFrame(list(_parcels(flow, histories)), _PARCELS, orient="row")
     named = parcels["account"].drop_nulls().unique().to_list()
     accounts = (
         store.fetch("tracing/accounts", {"accounts": named}, ACCOUNTS) if named else ACCOUNTS.to_frame()
     )
     standing = pl.DataFrame(list(_standing(flow, histories)), _STANDING, orient="row")
-    # Any of these may well be innocent, so a person is to look at the statement before any freeze.
+    victims = store.fetch("tracing/victims", {}, _NAMES)["name"].drop_nulls().to_list()
+    sources = {account: paid for account, paid in flow.sources.items() if account in flow.held}
+    baited = [account for account, paid in sources.items() if flow.held[account].total <= BAIT_AT_MOST * paid]
+    token = pl.when(_STAYED & _ACCOUNT.is_in(list(sources))).then(
+        pl.lit("it paid into the trace, but under a tenth of what it holds")
+    )
+    # Any of these may well be innocent, so a person is to look before any freeze.
     caution = (
-        pl.when(_STAYED & _ACCOUNT.is_in(list(flow.sources)))
+        pl.when(_STAYED & _ACCOUNT.is_in(baited))
         .then(pl.lit("it paid into the trace, so it may be a victim's"))
-        .when(pl.when(_STAYED).then("holder").otherwise("counterparty").is_in(list(victims)))
+        .when(pl.when(_STAYED).then("holder").otherwise("counterparty").is_in(victims))
         .then(pl.lit("a victim has the same name"))
         .when(_STAYED & (pl.col("doubts") & int(Doubt.VICTIM) > 0))
         .then(pl.lit("a victim paid it, and reported no such payment"))
     )
     action = _OUTCOME.replace_strict({k.value: v.value for k, v in _ACTIONS.items()}, default=None)
     outcome = pl.when(_STAYED & pl.col("victim")).then(pl.lit(Outcome.VICTIM.value)).otherwise(_OUTCOME)
-    cautious = pl.when(_STAYED & pl.col("caution").is_not_null()).then(pl.lit(Action.REQUEST.value))
+    cautious = pl.when(_STAYED & pl.col("caution").is_not_null()).then(pl.lit(Action.RULE_OUT_VICTIM.value))
     reports = pl.col("report").drop_nulls().unique().sort().str.join("; ").replace("", None)
     return (
         parcels.join(accounts, "account", "left")
         .with_columns(outcome=outcome)
         .with_columns(caution=caution)
-        .with_columns(action=cautious.otherwise(action))
+        .with_columns(action=cautious.otherwise(action), caution=pl.coalesce("caution", token))
         .group_by("outcome", "account", "holder", "counterparty", "action", "caution")
         .agg(
             pl.col("amount").sum(),

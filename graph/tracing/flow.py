@@ -1,7 +1,7 @@
 """One pass forward in time. Money only ever moves from one purse to another, so none is counted twice."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from graph.tracing.histories import Histories, History, Move
@@ -40,7 +40,8 @@ class Flow:
         self._coming = sorted((_turn(seed), seed) for seed in seeds)
         self._queued = {turn for turn, _ in self._coming}
         self._victims: set[str] = set()  # the sources that are known to be victims
-        self.sources: set[str] = set()  # accounts that paid in before any traced money had reached them
+        # Accounts that paid in before any traced money had reached them, and all the new money of each.
+        self.sources: Counter[str] = Counter()
         self.held: defaultdict[str, Purse] = defaultdict(Purse)
         self.ended: defaultdict[Place, Purse] = defaultdict(Purse)
         # What each had paid out before it came to hold traced money, and of traced money since.
@@ -98,11 +99,11 @@ class Flow:
         if place in self.ended and (payer or (move.from_name and move.channel == Channel.TRANSFER)):
             returned = self.ended[place].take(move.amount - sum(parcel.amount for parcel in parcels))
             parcels += [_doubted(parcel, 0 if payer else _NAME) for parcel in returned]
-        if payer and payer not in self.held:
-            self.sources.add(payer)
-            if move.victim:
-                self._victims.add(payer)
         carried = sum(parcel.amount for parcel in parcels)
+        if payer and move.victim and payer not in self.held:
+            self._victims.add(payer)
+        if payer and (payer in self.sources or payer not in self.held):
+            self.sources[payer] += move.amount - carried
         self.came_back += carried
         self.paid_in += move.amount - carried
         return move.amount - carried

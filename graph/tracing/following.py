@@ -62,7 +62,6 @@ def follow(
         victim = store.fetch("tracing/accounts", {"accounts": [account]}, ACCOUNTS)["victim"].any()
         starts = store.fetch("tracing/paid_in", {"account": account}, PAYMENTS)
         histories.load([account])
-    victims = starts.filter(pl.col("report").is_not_null())["from_name"].drop_nulls().unique().to_list()
     if since is not None:
         # A row known only to the day or minute is taken if it could be that late.
         span = pl.col("precision") * 10**6
@@ -72,7 +71,7 @@ def follow(
     flow = _run(moves(starts), histories, hops)
     return Trace(
         _table(flow, [starts, *histories.payments]),
-        endings(flow, histories, store, victims),
+        endings(flow, histories, store),
         flow.paid_in,
         flow.came_back,
         account,

@@ -38,7 +38,8 @@ OUTCOMES = {
 }
 LISTS = {
     "Accounts to freeze": (Action.FREEZE, Action.FREEZE_AND_REQUEST),
-    "Statements to request, before any freeze": (Action.REQUEST,),
+    "Accounts to freeze once you have ruled out a victim": (Action.RULE_OUT_VICTIM,),
+    "Statements to request, for rows that are missing": (Action.REQUEST,),
     "Payees for the paying bank to identify": (Action.IDENTIFY,),
     "Not followed beyond": (Action.TRACE_FURTHER,),
 }

@@ -1,7 +1,9 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 from pathlib import Path
+from random import Random
 
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from polars.testing import assert_frame_equal
 from graph.connect import open_store
 from graph.tracing import follow
 from records.errors import RingtraceError
+from records.money import Channel
 from records.tracing import Rule
 from tests.graph.ledgers import START, amlsim, crowd, ledger, pay
 
@@ -109,6 +112,66 @@ def test_every_won_goes_where_the_reference_sends_it(store, trace, tangle, rule,
     cut = trace(rule=rule, hops=hops)
     assert cut.paid_in == paid_in and cut.transfers["hop"].max() <= hops
     assert {place for place, (hop, _) in carried.items() if hop <= hops} <= set(cut.transfers["transfer"])
+
+
+def muddle(seed):
+    """Cycles, merges, ties, gaps in balances, reports and every channel. Ids say nothing of the order."""
+    random, payments = Random(seed), []
+    for transfer in random.sample(range(1000), 120):
+        payer, payee = random.choices([*"11234567", "김철수", None], k=2)
+        more = {f"{end}_balance": random.choice([None, random.randint(-20, 150)]) for end in ("from", "to")}
+        more |= {"channel": random.choice(["transfer"] * 12 + list(Channel)), "transfer": transfer}
+        more |= {"report": random.choice("가나") if payer in ("7", "김철수") else None}
+        payments.append(pay(payer, payee, random.randint(1, 99), random.randrange(40) * 60, **more))
+    return ledger(*payments, victims=["7"])
+
+
+TERMS = [{"account": "1"}, {"account": "1", "hops": 1}, {"rule": Rule.TRACED_FIRST}, {"report": "가"}]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_won_leaves_before_it_arrives_or_ends_twice_however_muddled_the_records(store, seed):
+    store.write_ledger(written := muddle(seed))
+    in_time = written.transfers.sort("at", "sequence")["transfer"].to_list()
+    for terms in TERMS:
+        found = follow(store, **terms)
+        carried = found.transfers["transfer"].to_list()
+        assert carried == [transfer for transfer in in_time if transfer in carried]
+        assert found.endings["amount"].sum() == found.paid_in == found.transfers["paid_in"].sum() > 0
+        starts = written.transfers.filter(
+            (pl.col("from_account") != pl.col("to_account")).fill_null(True),
+            pl.col("to_account") == "1"
+            if "account" in terms
+            else pl.col("report").is_in(list(terms.get("report", "가나"))),
+        )
+        assert found.paid_in + found.came_back == starts["amount"].sum()
+        assert not found.endings.filter(pl.col("action").str.contains("freeze"), account="7").height
+        if "hops" in terms:
+            continue
+        held = Counter()
+        for row in found.transfers.iter_rows(named=True):
+            held[row["from_account"]] -= row["traced"] - row["paid_in"]
+            assert held[row["from_account"]] >= 0 and 0 < row["traced"] <= row["amount"]
+            held[row["to_account"]] += row["traced"]
+        for account, amount in found.endings.filter(pl.col("action").str.contains("freeze"))[
+            "account", "amount"
+        ].rows():
+            assert amount <= held[account]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_both_stores_give_the_same_trace(tmp_path, empty_neo4j, seed):
+    with (
+        open_store(tmp_path / "embedded", "workspace", None) as embedded,
+        open_store(tmp_path / "server", "workspace", empty_neo4j) as server,
+    ):
+        for store in (embedded, server):
+            store.write_ledger(muddle(seed))
+        for terms in TERMS:
+            one, other = follow(embedded, **terms), follow(server, **terms)
+            assert one.transfers["hop"].max() > 0
+            assert_frame_equal(one.transfers, other.transfers)
+            assert_frame_equal(one.endings, other.endings)
 
 
 def test_a_payment_from_a_holders_own_money_accuses_nobody(trace):
@@ -231,7 +294,7 @@ def test_reports_start_traces_and_no_victim_is_proposed_for_freezing(trace):
         ("victim", "7", 10, None, "가"),
         ("victim", "8", 25, None, "가"),
         ("last seen", "2", 50, "freeze and request statement", "가"),
-        ("last seen", "6", 15, "request statement", "가"),
+        ("last seen", "6", 15, "rule out a victim", "가"),
         ("cash", None, 30, None, "다"),
     }
     assert steps(trace(account=None, report=" 나")) == [(0, "2", 50)]
@@ -248,9 +311,39 @@ def test_an_account_that_may_be_a_victims_is_not_proposed_for_freezing(trace):
         pay("1", "3", 70, 3),
     )
     assert found.endings.select("account", "action", "caution").rows() == [
-        ("3", "request statement", "a victim has the same name"),
-        ("2", "request statement", "it paid into the trace, so it may be a victim's"),
+        ("3", "rule out a victim", "a victim has the same name"),
+        ("2", "rule out a victim", "it paid into the trace, so it may be a victim's"),
     ]
+
+
+def test_a_victim_of_another_case_is_not_proposed_for_freezing(trace):
+    found = trace(
+        pay("holder 3", None, 50, 0, channel="cash", report="가"),
+        pay(None, "1", 50, 1),
+        pay("1", "3", 50, 2),
+    )
+    assert ends(found, "action") == {("last seen", "3", 50, "rule out a victim")}
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "victims", "action"),
+    [
+        (1, 0, [], "freeze"),
+        (9, 0, [], "freeze"),
+        (10, 0, [], "rule out a victim"),
+        (1, 9, [], "rule out a victim"),
+        (1, 0, ["2"], None),
+    ],
+)
+def test_a_token_payment_into_the_trace_does_not_save_a_collector(trace, first, later, victims, action):
+    found = trace(
+        pay("2", "1", first, 0, from_balance=20),
+        pay("김피해", "1", 100, 1),
+        pay("1", "2", 100, 2, to_balance=120),
+        pay("2", "1", later, 3, from_balance=120 - later),
+        victims=victims,
+    )
+    assert found.endings.filter(account="2").select("amount", "action").rows() == [(100, action)]
 
 
 def test_an_account_is_found_however_it_is_typed_and_never_guessed(store):

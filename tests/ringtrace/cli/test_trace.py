@@ -1,0 +1,78 @@
+"""The demo's invented case, as an investigator would work it."""
+
+import io
+import sys
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import ringtrace
+from ringtrace.cli import main
+
+SAFE, COLLECTOR, SHOPKEEPER = "004:000000592637", "092:000000640271", "088:000000220105"
+
+
+@pytest.fixture
+def run(demo_folder, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["ringtrace", *arguments, "--workspace", str(demo_folder)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return command
+
+
+def test_the_collector_is_the_first_account_to_freeze(run):
+    status, output, messages = run("trace", "국민", "000-000-592637", "--summary", "endings.parquet")
+    assert status == 0 and output.startswith("hop,at,from_account,to_account,amount,traced,")
+    assert messages.partition("Accounts to freeze:\n")[2].split()[:2] == ["7,451,340", COLLECTOR]
+    transfers = pl.read_csv(io.StringIO(output))
+    assert pl.read_parquet("endings.parquet")["amount"].sum() == transfers["paid_in"].sum() == 36_101_000
+    for file, row, amount in transfers["file", "row", "amount"].rows():
+        line = Path(file).read_bytes().splitlines()[row - 1]
+        assert str(amount).encode() in line.replace(b",", b"")
+
+
+def test_the_shopkeeper_who_passed_money_on_is_never_to_be_frozen(run):
+    assert run("trace", SHOPKEEPER, "--summary", "endings.parquet")[0] == 0
+    own = pl.read_parquet("endings.parquet").filter(account=SHOPKEEPER)
+    assert "victim" in own["outcome"] and not own["action"].str.contains("freeze").any()
+
+
+def test_since_is_korean_time_however_it_is_given(demo_folder):
+    with ringtrace.Workspace(demo_folder) as workspace:
+        for since in ("2026-03-13 14:00", datetime(2026, 3, 13, 14), datetime(2026, 3, 13, 5, tzinfo=UTC)):
+            assert workspace.trace(SAFE, since=since).paid_in == 18_000_000
+        assert workspace.trace(SAFE, since=date(2026, 3, 13)).paid_in == 36_100_000
+
+
+def test_each_saved_pattern_finds_its_part_of_the_ring(run):
+    parts = {"cycles": COLLECTOR, "fan-in": SAFE, "fan-out": COLLECTOR, "pass-through": SAFE}
+    parts["under-limit"] = "020:000000904158"
+    assert set(pl.read_csv(io.StringIO(run("query", "--list")[1]))["name"]) == set(parts)
+    for name, account in parts.items():
+        found = pl.read_csv(io.StringIO(run("query", "--saved", name)[1]))
+        assert account in found["account"]
+        assert (
+            found["evidence"].str.count_matches(", row ") == found["transfers"].str.count_matches(r"\d+")
+        ).all()
+    status, output, _ = run("query", "--saved", "fan-in", "--set", "payers=6")
+    assert status == 0 and len(output.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (f"trace {SAFE} --report 2026-가상-008", "not both"),
+        (f"trace {SAFE} --since soon", "time to trace from"),
+        ("query --saved fan-in --set payers", "must be a number"),
+    ],
+)
+def test_a_mistake_is_explained(run, line, cause):
+    status, output, messages = run(*line.split())
+    assert (status, output) == (1, "") and cause in messages.splitlines()[-1]
