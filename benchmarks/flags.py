@@ -4,7 +4,7 @@
     python -m benchmarks.flags --speed
     python -m benchmarks.flags --amlsim amlsim-transfers.parquet
 
-The features and the threshold were chosen on seeds below 2,000. Report on others.
+The features and the threshold were chosen on seeds below 7,000. Report on others.
 """
 
 import argparse
@@ -136,7 +136,7 @@ def speed(size: int = 1_000_000, holders: int = 50_000) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--first-seed", type=int, default=7000)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--speed", action="store_true")
     parser.add_argument("--amlsim", type=Path, metavar="FILE")
