@@ -1,6 +1,6 @@
 """Time and peak memory of the commands on generated transfers, each as a whole process.
 
-    python benchmarks/money.py [--transfers 100000 1000000] [--input table statements]
+    python -m benchmarks.money [--transfers 100000 1000000] [--input table statements]
 
 `table` is one table of transfers. `statements` is the same traffic as the statements of its accounts, which
 name the other party without a number; a tenth of them come as two overlapping downloads. The memory is that
@@ -8,18 +8,15 @@ of the command and its children, the graph's owner among them. All the data is i
 """
 
 import argparse
-import contextlib
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-import psutil
+
+from benchmarks.timing import RINGTRACE, timed
 
 START, DAYS = datetime(2026, 1, 1), 90
 BANKS = {"004": "KB국민은행", "088": "신한은행", "020": "우리은행", "081": "하나은행", "011": "농협"}
@@ -136,24 +133,9 @@ def generate(count: int, form: str, folder: Path) -> str:
 
 
 def measure(name: str, folder: Path, *arguments: str) -> None:
-    line = [sys.executable, "-m", "ringtrace", *arguments, "--workspace", "workspace"]
-    peak, used, began = 0, {}, time.perf_counter()
-    with (folder / "messages").open("w") as messages:
-        command = psutil.Popen(line, cwd=folder, stdout=subprocess.DEVNULL, stderr=messages)
-        while command.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                family = [command, *command.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-                used |= {process.pid: sum(process.cpu_times()[:2]) for process in family}
-            time.sleep(0.025)
-    seconds, said = time.perf_counter() - began, (folder / "messages").read_text().splitlines()
-    if command.returncode:
-        raise SystemExit("\n".join(said))
-    summary = next((text for text in said if text.startswith("Read ")), "")
-    print(
-        f"  {name:<14}{seconds:6.1f} s {sum(used.values()):6.1f} s CPU {peak / 1e9:5.2f} GB  {summary}",
-        flush=True,
-    )
+    run = timed(*RINGTRACE, *arguments, "--workspace", "workspace", folder=folder)
+    summary = next((line for line in run.messages.splitlines() if line.startswith("Read ")), "")
+    print(f"  {name:<14}{run.seconds:6.1f} s {run.gigabytes:5.2f} GB  {summary}", flush=True)
 
 
 def main() -> None:
