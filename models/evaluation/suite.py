@@ -7,11 +7,13 @@ import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 import torch
 
+from models.calls.design import NGRAMS
 from models.calls.examples import Extract
 from models.evaluation.experiments import Experiment, Tables
 from models.evaluation.trials import Bench, Trial
@@ -30,9 +32,9 @@ def _start_worker(calls: pl.DataFrame, new_extract: Callable[[], Extract]) -> No
     _bench = Bench(calls, new_extract)
 
 
-def _run_trial(trial: Trial, path: Path) -> None:
+def _run_trial(trial: Trial, path: Path, bench: Bench | None = None) -> None:
     draft = path.with_suffix(".draft")
-    _bench.run(trial).write_parquet(draft)
+    (bench or _bench).run(trial).write_parquet(draft)
     draft.replace(path)
 
 
@@ -102,12 +104,14 @@ class Suite:
     def _complete(self, workers: ProcessPoolExecutor, stage: str, trials: Sequence[Trial]) -> None:
         trials = list(dict.fromkeys(trials))
         missing = [trial for trial in trials if not self._path(trial).exists()]
-        running = [workers.submit(_run_trial, trial, self._path(trial)) for trial in missing]
+        # A transformer's trials run here, so that it reads the calls once and not once in every worker.
+        heavy = [trial for trial in missing if trial.row.design.encoder != NGRAMS]
+        running = [workers.submit(_run_trial, t, self._path(t)) for t in missing if t not in heavy]
         done = len(trials) - len(missing)
         if missing:
             self.progress(stage, done, len(trials))
-        for finished in as_completed(running):
-            finished.result()
+        in_workers = (finished.result() for finished in as_completed(running))
+        for _ in chain(in_workers, (_run_trial(trial, self._path(trial), self.bench) for trial in heavy)):
             done += 1
             self.progress(stage, done, len(trials))
 
