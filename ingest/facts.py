@@ -13,10 +13,14 @@ from ingest.stretches import Ints, Partition, Stretches, firsts
 CLAUSE_REACH = 30  # the cap on a clause that has no ending in sight
 NEXT_REACH = 4  # a negation or a wish is part of the cue's own verb
 LATER_REACH = 150  # a screening question runs on for a paragraph before its negation
+NEIGHBOUR_REACH = 60  # beyond the cue's clause: about two short sentences
 
 MENTION = RELATIONS.index("mention")
 STATEMENT, WISH = ACTS.index("statement"), ACTS.index("wish")
-IS_PRETEXT = np.array([name.startswith("institutional_pretext=") for name in QUALIFIERS])
+FAMILY = np.array([name.split("=")[0] for name in QUALIFIERS])
+IS_PRETEXT, IS_ACTION = FAMILY == "institutional_pretext", FAMILY == "requested_action"
+# Words of time do not travel: in the next sentence they are mostly about something else.
+TRAVELS = np.isin(FAMILY, ["coercion", "transfer_channel", "requested_action"])
 # A demand that is denied, feared or the customer's own asks nothing of the listener.
 IS_MEANT = np.isin(ACTS, ["statement", "question", "demand"])
 
@@ -66,19 +70,38 @@ class Reading:
     def qualifiers(self, facts: Facts) -> tuple[Ints, Ints]:
         """Distinct pairs of a fact's row and a place in QUALIFIERS, in order."""
         grammar, cues, meant = self.grammar, facts.cues, IS_MEANT[facts.act]
+        callers = (facts.subject != VICTIM) & meant
         has = grammar.implies[cues.kind] & meant[:, None]
+        takes = grammar.takes[cues.kind] & (meant[:, None] | ~IS_ACTION)
         said = signalled(self.matches, grammar.qualifier)
         low, high = self.clauses.widen(cues, CLAUSE_REACH)
-        i, j = said.beginning_in(low, high)
-        has[i, said.kind[j]] |= grammar.takes[cues.kind[i], said.kind[j]]
 
-        # The caller goes on speaking for the institution that they last claimed.
-        speaks = (facts.subject != VICTIM) & (cues.kind != MENTION) & meant
+        i, j = said.beginning_in(*self.calls.widen(Stretches(cues.kind, low, high), NEIGHBOUR_REACH))
+        taken = takes[i, said.kind[j]]
+        i, j = i[taken], j[taken]
+        distance = np.maximum(said.start[j] + 1 - high[i], low[i] + 1 - said.end[j])
+        own = distance <= 0
+        has[i[own], said.kind[j[own]]] = True
+
+        # Words that qualify nothing in their own clause go to the caller's nearest fact that takes them.
+        spare = np.flatnonzero(callers[i] & TRAVELS[said.kind[j]] & ~np.isin(j, j[own]))
+        spare = spare[np.argsort(distance[spare], kind="stable")]
+        nearest = spare[firsts(j[spare])]
+        has[i[nearest], said.kind[j[nearest]]] = True
+
+        # The caller speaks for the institution that they last claimed, or else are just about to.
+        speaks = callers & (cues.kind != MENTION)
         has[np.ix_(~speaks, IS_PRETEXT)] = False
         claims = said[IS_PRETEXT[said.kind]]
-        first, after = np.searchsorted(claims.start, [self.calls.start_of(cues.start), high])
-        rows = np.flatnonzero(speaks & (first < after))
-        has[rows, claims.kind[after[rows] - 1]] = True
+        ahead = np.minimum(high + NEIGHBOUR_REACH, self.calls.end_of(cues.start))
+        first, after, soon = np.searchsorted(claims.start, [self.calls.start_of(cues.start), high, ahead])
+        rows = np.flatnonzero(speaks & (first < soon))
+        has[rows, claims.kind[np.maximum(after - 1, first)[rows]]] = True
+
+        # Anyone may mention a thing, so a mention has a pretext only where it is part of the claim.
+        j, i = cues.beginning_in(claims.start, claims.end)
+        named = callers[i] & (cues.kind[i] == MENTION)
+        has[i[named], claims.kind[j[named]]] = True
         fact, qualifier = np.nonzero(has)
         return fact, qualifier
 

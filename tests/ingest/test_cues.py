@@ -154,6 +154,22 @@ def test_honest_look_alikes_give_no_such_fact(facts, relation, text):
     assert relation not in dict(facts(text))
 
 
+@pytest.mark.parametrize(
+    ("value", "text", "look_alike"),
+    [
+        ("asset_freeze", "불응하시면 계좌가 동결됩니다", "그 계좌는 지난주에 동결 처리 시켰습니다"),
+        ("arrest", "입금하세요 아니면 체포됩니다", "입금하세요 주범은 어제 체포됐습니다"),
+        ("immediate", "즉시 송금하세요", "그 계좌는 발견 즉시 동결됩니다"),
+        ("within_days", "삼 일 안에 송금하세요", "금일 안에 송금하세요"),
+        ("within_hours", "오후 3시까지 송금하세요", "내일 오후 3시까지 송금하세요"),
+        ("bank_transfer", "그 계좌로 이체하세요", "이체 수수료도 같이 입금하세요"),
+    ],
+)
+def test_a_qualifier_is_told_from_its_look_alike(value, text, look_alike):
+    found = Extractor().extract(pl.DataFrame({"call": ["a", "b"], "text": [text, look_alike]}))
+    assert set(found.qualifiers.filter(value=value)["call"]) == {"a"}
+
+
 def test_reassurance_cancels_nothing(facts):
     assert {"reassure", "accuse"} <= dict(facts(f"{SAID['reassure']}. {SAID['accuse']}")).keys()
 

@@ -22,6 +22,8 @@ SENTENCES = [
     "송금해",
     "주세요",
 ]
+# Longer than a qualifier's reach.
+ASIDE = "날이 참 춥네요. " * 12
 calls = st.lists(st.sampled_from(SENTENCES), max_size=8).map(" ".join)
 
 
@@ -41,6 +43,11 @@ def assert_same(left, right, ignoring):
 def quotes(text, extraction, relation):
     spans = extraction.facts.filter(relation=relation).select("start", "end")
     return [text[start:end] for start, end in spans.iter_rows()]
+
+
+def qualifiers(extraction, relation):
+    found = extraction.qualifiers.join(extraction.facts.filter(relation=relation), on=["call", "fact"])
+    return set(found["value"])
 
 
 def test_a_demand_has_its_parties_its_words_and_its_qualifiers(extract):
@@ -84,6 +91,50 @@ def test_the_customer_is_the_subject_of_their_own_wish(extract):
 def test_a_claimed_institution_stays_in_its_own_call(extract):
     found = extract(SENTENCES[0], SENTENCES[3])
     assert found.qualifiers.filter(family="institutional_pretext")["call"].unique().to_list() == ["c0"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["가상계좌가 나왔어요. 거기로 입금하세요."], {"pay", "virtual_account"}),
+        (["거기로 입금하세요. 가상계좌예요."], {"pay", "virtual_account"}),
+        (["거기로 입금하세요. 아니면 유치장이에요."], {"pay", "arrest"}),
+        ([f"거기로 입금하세요. {ASIDE} 가상계좌예요."], {"pay"}),
+        (["거기로 입금하세요.", "가상계좌예요."], {"pay"}),
+        (["거기로 입금하세요. 저는 내일까지 휴가예요."], {"pay"}),
+        (["거기로 입금하세요. 남은 건 창구에서 현금으로 찾으세요."], {"pay"}),
+        (["가상계좌가 나왔어요. 거기로 입금하실 필요 없습니다."], set()),
+    ],
+)
+def test_a_demand_takes_spare_qualifiers_from_the_clauses_beside_it(extract, texts, values):
+    found = extract(*texts)
+    assert "demand_transfer" in found.facts["relation"]
+    assert qualifiers(found, "demand_transfer") == values
+
+
+def test_a_spare_qualifier_goes_to_the_nearest_fact_alone(extract):
+    found = extract("거기로 입금하세요. 남은 건 현금으로 찾으세요. 창구가 한가해요.")
+    assert qualifiers(found, "demand_transfer") == {"pay"}
+    assert "counter" in qualifiers(found, "demand_cash")
+
+
+@pytest.mark.parametrize(
+    ("text", "pretexts"),
+    [
+        (f"{SENTENCES[0]} {ASIDE} 거기로 입금하세요.", {"prosecution"}),
+        (f"거기로 입금하세요. {SENTENCES[0]}", {"prosecution"}),
+        (f"거기로 입금하세요. {ASIDE} {SENTENCES[0]}", set()),
+        (f"저는 한가람 경위입니다. 거기로 입금하세요. {SENTENCES[0]}", {"police"}),
+    ],
+)
+def test_a_fact_has_the_pretext_last_claimed_or_about_to_be(extract, text, pretexts):
+    assert qualifiers(extract(text), "demand_transfer") == {"pay", *pretexts}
+
+
+def test_a_mention_has_a_pretext_only_as_part_of_the_claim(extract):
+    found = extract("그건 저희 카드사 몫이죠. 우체국은 닫혀 있었어요.")
+    assert found.facts["relation"].to_list() == ["mention", "mention"]
+    assert found.qualifiers.select("fact", "value").rows() == [(0, "lender")]
 
 
 def test_a_quotation_keeps_to_its_own_turn(extract):
