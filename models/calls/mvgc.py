@@ -1,7 +1,7 @@
 """MVGC: three views of a call, aligned by contrast and fused by attention (sections 4.3 and 4.4)."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self, cast
 
@@ -27,6 +27,7 @@ from records.frames import Subgraphs
 
 CALLS_AT_ONCE = 256
 DESK_RELATIONS = ["offer_help", "request_service"]
+DAMNING = 1.0  # the structural view's logit
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ class MVGC(nn.Module):
         readings: dict[str, Reading] = {
             name: view(inputs.words if name == "lexical" else graphs) for name, view in self.views.items()
         }
+        if not self.training and {"structure", "lexical"} <= readings.keys():
+            readings["lexical"] = _undiluted(readings["lexical"], readings["structure"])
         opinions = torch.stack([reading.logits.mean(dim=1) for reading in readings.values()], dim=1)
         vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
         logit, weights = self.fusion(vectors, opinions, torch.from_numpy(inputs.desk).to(opinions))
@@ -112,6 +115,15 @@ class MVGC(nn.Module):
         similarities = torch.stack([a @ b.T for a, b in combinations(points, 2)]) / temperature
         matched = similarities.log_softmax(dim=1) + similarities.log_softmax(dim=2)
         return -matched.diagonal(dim1=1, dim2=2).mean() / 2
+
+
+def _undiluted(wording: Reading, facts: Reading) -> Reading:
+    """Where the facts are damning, wording is judged by its worst stretch, so small talk cannot bury a scam.
+
+    Elsewhere the whole call counts, as some stretch of a long, unfamiliar call always sounds suspicious.
+    """
+    alarm = torch.sigmoid(2 * (facts.logits - DAMNING))
+    return replace(wording, logits=wording.logits.lerp(wording.worst, alarm))
 
 
 def new_encoder(design: Design) -> Encoder:

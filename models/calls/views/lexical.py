@@ -18,6 +18,7 @@ from records.canonical import Canonical
 # Each head is trained blind to a different part of the data. See models/calls/examples.py.
 HEADS = 4
 MEANING = 16
+STRETCH = 640  # syllables: about two minutes of speech
 
 
 @dataclass(frozen=True)
@@ -74,4 +75,13 @@ class LexicalView(nn.Module):
         suspicion = nn.functional.softplus(evidence.detach().mean(dim=1))
         share = suspicion / scatter(suspicion, call, dim_size=size)[call]
         # Detached, or aligning the views would teach each head about the calls that it must not know.
-        return Reading(self.project(torch.cat([logits.detach(), meaning], dim=1)), logits, share)
+        vector = self.project(torch.cat([logits.detach(), meaning], dim=1))
+        return Reading(vector, logits, share, worst=self._worst(evidence, call, logits))
+
+    def _worst(self, evidence: Tensor, call: Tensor, whole: Tensor) -> Tensor:
+        """The highest mean over a STRETCH of each call, or over the whole of it."""
+        length = STRETCH // self.encoder.window
+        first = torch.arange(max(0, len(call) - length + 1), device=call.device)
+        first = first[call[first] == call[first + length - 1]]
+        means = evidence[first[:, None] + torch.arange(length, device=call.device)].mean(dim=1)
+        return whole.scatter_reduce(0, call[first, None].expand_as(means), means, "amax")

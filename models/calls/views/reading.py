@@ -17,6 +17,7 @@ class Reading:
     logits: Tensor  # [calls, heads]: the view's own opinion
     attention: Tensor = NONE  # over facts for a graph view, over windows for the lexical view
     qualifier_attention: Tensor = NONE
+    worst: Tensor = NONE  # [calls, heads]: the lexical view's opinion of a call's most suspicious stretch
 
 
 def embedding(names: list[str], width: int = WIDTH) -> nn.Embedding:

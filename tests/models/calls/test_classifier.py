@@ -125,6 +125,12 @@ def test_the_end_of_a_long_call_is_read(shipped, score):
     assert scoring.only(["1"]).passages.top_k(1, by="attention")["end"][0] > len(opening)
 
 
+@pytest.mark.parametrize("before", [0, 50, 100])
+def test_small_talk_cannot_bury_a_scam(shipped, score, before):
+    buried = "\n".join([HONEST] * before + [SCAM] * 5 + [HONEST] * (100 - before))
+    assert score(shipped, buried, HONEST * 100).scores["flagged"].to_list() == [True, False]
+
+
 def test_wording_alone_cannot_raise_a_flag(score):
     alarmed = Classifier.load()
     alarmed.network.encoder.evidence.weight.data.fill_(1.0)
