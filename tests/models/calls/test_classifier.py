@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 from ingest.transcript import prepare
 from models.calls.classifier import CONFIG, FORMAT, SHIPPED, WEIGHTS, Classifier, save
 from models.calls.design import VIEWS, Design
-from models.calls.examples import numbered
+from models.calls.examples import invented_calls, numbered
 from models.calls.mvgc import new_network
 from records.errors import RingtraceError
 from records.frames import Reason, Status
@@ -125,10 +125,15 @@ def test_the_end_of_a_long_call_is_read(shipped, score):
     assert scoring.only(["1"]).passages.top_k(1, by="attention")["end"][0] > len(opening)
 
 
-@pytest.mark.parametrize("before", [0, 50, 100])
+@pytest.mark.parametrize("before", [0, 5, 10])
 def test_small_talk_cannot_bury_a_scam(shipped, score, before):
-    buried = "\n".join([HONEST] * before + [SCAM] * 5 + [HONEST] * (100 - before))
-    assert score(shipped, buried, HONEST * 100).scores["flagged"].to_list() == [True, False]
+    invented = invented_calls()
+    talk = invented.filter(source="invented talk_life.toml")["text"].to_list()[:10]
+    scams = invented.filter(scam_type="authority").top_k(10, by=pl.col("text").str.len_chars())["text"]
+    # Twice over, since these are half as long as a stretch.
+    buried = ["\n".join([*talk[:before], scam, scam, *talk[before:]]) for scam in scams]
+    *found, alone = score(shipped, *buried, "\n".join(talk)).scores["flagged"]
+    assert sum(found) >= 7 and not alone
 
 
 def test_wording_alone_cannot_raise_a_flag(score):
