@@ -75,6 +75,8 @@ class Reason(StrEnum):
     NOT_KOREAN = "the text is not Korean"
     WEAK_EVIDENCE = "the evidence is too weak to flag"
     NO_FACTS = "the wording is suspicious, but no fact supports it"
+    GREETING = "little more than an introduction has been said"
+    RETOLD = "what sounds like a scam is mostly retold or warned of"
 
 
 # A call that is not scored has a reason, and null for its score, scam type and weights. An uncertain

@@ -15,6 +15,7 @@ from torch.nn import functional
 from models.calls.design import NGRAMS, SCAM_TYPES, Design
 from models.calls.fusion import FUSIONS
 from models.calls.graphs import CallGraphs, in_call_order
+from models.calls.objections import objections
 from models.calls.ragged import Indices, Ragged
 from models.calls.views.entity import EntityView
 from models.calls.views.lexical import Encoder, LexicalView
@@ -35,6 +36,7 @@ class Inputs:
     graphs: CallGraphs
     words: Ragged
     desk: NDArray[np.float64]  # [calls]: how much each sounds like a customer's call to a service desk
+    objections: pl.Series
 
     @classmethod
     def of(cls, texts: pl.DataFrame, subgraphs: Subgraphs, vocabulary: Vocabulary, encoder: Encoder) -> Self:
@@ -42,11 +44,18 @@ class Inputs:
         at_desk = subgraphs.facts.filter(pl.col("relation").is_in(DESK_RELATIONS))
         counts = np.bincount(in_call_order(at_desk, texts["call"])["place"], minlength=len(texts))
         words = texts["text"].to_list()
-        desk = np.sqrt(counts / (np.diff(Canonical.of(words).bounds) / 100 + 1))
-        return cls(CallGraphs.of(texts["call"], subgraphs, vocabulary), encoder.prepare(words), desk)
+        syllables = np.diff(Canonical.of(words).bounds)
+        return cls(
+            CallGraphs.of(texts["call"], subgraphs, vocabulary),
+            encoder.prepare(words),
+            np.sqrt(counts / (syllables / 100 + 1)),
+            objections(texts["call"], subgraphs.facts, syllables),
+        )
 
     def take(self, calls: Indices) -> Self:
-        return type(self)(self.graphs.take(calls), self.words.take(calls), self.desk[calls])
+        return type(self)(
+            self.graphs.take(calls), self.words.take(calls), self.desk[calls], self.objections.gather(calls)
+        )
 
 
 @dataclass(frozen=True)
@@ -55,16 +64,17 @@ class Output:
     opinions: Tensor  # [calls, views]
     weights: Tensor  # [calls, views]
     scam_type: Tensor  # [calls, scam types], logits
-    has_facts: np.ndarray  # [calls]
+    objections: pl.Series
     readings: dict[str, Reading]
 
     def frame(self) -> pl.DataFrame:
         """What the flag rule reads. A model with no graph view knows no facts, and so needs none."""
+        unaware = list(self.readings) == ["lexical"]
         return pl.DataFrame(
             {
                 "logit": self.logit.cpu().numpy(),
                 "scam_type": pl.Series(SCAM_TYPES).gather(self.scam_type.argmax(dim=1).cpu().numpy()),
-                "supported": self.has_facts | (list(self.readings) == ["lexical"]),
+                "objection": self.objections.clear(len(self.logit)) if unaware else self.objections,
             }
         )
 
@@ -96,7 +106,7 @@ class MVGC(nn.Module):
         vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
         logit, weights = self.fusion(vectors, opinions, torch.from_numpy(inputs.desk).to(opinions))
         scam_type = self.scam_type(vectors.flatten(1))
-        return Output(logit, opinions, weights, scam_type, inputs.graphs.facts.counts > 0, readings)
+        return Output(logit, opinions, weights, scam_type, inputs.objections, readings)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs) -> Iterator[Output]:

@@ -10,12 +10,12 @@ UNCERTAIN_FROM = 0.2
 
 
 def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
-    """From `logit`, `scam_type` and `supported` (the call has a fact to show), to each call's answer."""
+    """From `logit`, `scam_type` and `objection` (why it cannot be flagged, or null), to each call's answer."""
     calls = outputs.with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
     probability = 1 / (1 + (-pl.col("logit").cast(pl.Float64)).exp())
     score = pl.when(pl.col("reason").is_null()).then(probability.round(6))
     high, raised = score >= FLAG_FROM, score >= UNCERTAIN_FROM
-    flagged = (high & pl.col("supported")).fill_null(False)
+    flagged = (high & pl.col("objection").is_null()).fill_null(False)
     status = (
         pl.when(score.is_null())
         .then(pl.lit(Status.NOT_SCORED.value))
@@ -25,7 +25,7 @@ def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit(Status.UNCERTAIN.value))
         .otherwise(pl.lit(Status.NOT_FLAGGED.value))
     )
-    doubt = pl.when(high).then(pl.lit(Reason.NO_FACTS.value)).otherwise(pl.lit(Reason.WEAK_EVIDENCE.value))
+    doubt = pl.when(high).then("objection").otherwise(pl.lit(Reason.WEAK_EVIDENCE.value))
     return calls.select(
         score=score,
         flagged=flagged,

@@ -11,7 +11,8 @@ from tests.models.calls.invented import HONEST, SCAM
 
 
 def answer(logit, supported=True, text=SCAM):
-    outputs = pl.DataFrame({"logit": [logit], "scam_type": "loan", "supported": supported})
+    objection = pl.Series([None if supported else Reason.NO_FACTS.value], dtype=pl.String)
+    outputs = pl.DataFrame({"logit": [logit], "scam_type": "loan", "objection": objection})
     return decide(pl.Series([text]), outputs).row(0, named=True)
 
 
