@@ -75,7 +75,7 @@ class Reason(StrEnum):
     NOT_KOREAN = "the text is not Korean"
     WEAK_EVIDENCE = "the evidence is too weak to flag"
     NO_FACTS = "the wording is suspicious, but no fact supports it"
-    GREETING = "little more than an introduction has been said"
+    GREETING = "the call is short, and holds only a greeting or a passing mention"
     RETOLD = "what sounds like a scam is mostly retold or warned of"
 
 
