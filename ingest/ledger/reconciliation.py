@@ -64,6 +64,7 @@ def reconcile(rows: pl.DataFrame, reports: pl.DataFrame | None = None) -> Reconc
     joined = join_reports(
         reported.standing(), claims.standing(pl.col("amount").is_in(reports["amount"].implode())), periods
     )
+    reported.merge(joined.corrections)
     transfers, places = _with_reports(claims, reported, joined.pairs)
     del claims
     ids = np.full(transfers.height, np.iinfo(np.int64).max)

@@ -8,7 +8,7 @@ from ingest.ledger.candidates import DAY, candidates, compatible
 from ingest.ledger.claims import right
 from ingest.ledger.names import agreement, plain
 from ingest.ledger.notices import notices, when
-from ingest.ledger.pairings import fullest, match
+from ingest.ledger.pairings import PAIRS, fullest, match
 from records.money import Channel
 
 # Seconds by which a victim's time may be wrong, where the row's payer is the victim by name, is not
@@ -23,6 +23,7 @@ _TO_AN_ACCOUNT = pl.col("channel").is_in([Channel.TRANSFER.value, Channel.CASH.v
 @dataclass(frozen=True)
 class Joined:
     pairs: pl.DataFrame  # n (the report), n_right (the transfer), inferred
+    corrections: pl.DataFrame  # PAIRS of a joined report and another telling of it
     doubted: pl.Series  # accounts that may be a victim's, though the report joined another's row
     notices: pl.DataFrame
 
@@ -35,17 +36,29 @@ def join_reports(reports: pl.DataFrame, transfers: pl.DataFrame, periods: pl.Dat
     left = reports.join(pairs, on="n", how="anti")
     unclaimed = transfers.join(pairs, left_on="n", right_on="n_right", how="anti")
     by_payer = _as_paid_out(left, unclaimed)
-    missing = left.join(by_payer, on="n", how="anti").join(periods, left_on="to_account", right_on="account")
-    missing = missing.filter(
+    left = left.join(by_payer, on="n", how="anti")
+    by_names = _by_names(left, unclaimed.join(by_payer, left_on="n", right_on="n_right", how="anti"))
+    joined = pl.concat([pairs.with_columns(inferred=False), by_payer, by_names])
+    missing = left.join(periods, left_on="to_account", right_on="account").filter(
         pl.col("t") + pl.col("precision") > pl.col("opens"), pl.col("t") <= pl.col("closes")
     )
+    # The statement has one such deposit, so two files that differ in its time tell of the same payment.
+    retold = _retold(reports.join(joined, on="n", how="semi"), missing)
+    corrections = retold.sort("gap", "n").unique("n_right", keep="first", maintain_order=True).select(*PAIRS)
+    missing = missing.join(corrections, left_on="n", right_on="n_right", how="anti")
+    unsettled = left.join(by_names, on="n", how="anti").join(
+        corrections, left_on="n", right_on="n_right", how="anti"
+    )
+    twice = _retold(unsettled, unsettled).filter(pl.col("i") > pl.col("j")).unique("n")
     return Joined(
-        pl.concat([pairs.with_columns(inferred=False), by_payer]),
+        joined,
+        corrections,
         rivals["from_account_right"].drop_nulls(),
         pl.concat(
             [
                 notices(rivals.group_by("entry").len(), _ambiguous),
                 notices(missing, _missing),
+                notices(twice, _twice),
             ]
         ),
     )
@@ -87,6 +100,36 @@ def _as_paid_out(reports: pl.DataFrame, transfers: pl.DataFrame) -> pl.DataFrame
     near = near.filter(right("from_account").n_unique().over("n") == 1)
     guessed = pl.col("from_account").is_null() & pl.col("to_account").is_not_null()
     return fullest(near).join(near.select("n", "n_right", inferred=guessed), on=["n", "n_right"])
+
+
+def _by_names(reports: pl.DataFrame, transfers: pl.DataFrame) -> pl.DataFrame:
+    """A report that has lost its account, in the payee's statement: where only one account has such a row."""
+    reports, transfers = (side.filter(pl.col("channel") == Channel.TRANSFER) for side in (reports, transfers))
+    near = candidates(
+        reports.filter(pl.col("to_account").is_null()), transfers.drop_nulls("to_account"), ["amount"], NAMED
+    )
+    payer, payee = (agreement(near[name], near[f"{name}_right"]) for name in ("from_name", "to_name"))
+    near = near.with_columns(strength=payer + payee).filter(compatible("from_account"))
+    prompt = ~_DATED & (right("precision") < DAY) & (pl.col("gap") <= MISNAMED)
+    near = near.filter(pl.col("strength") >= pl.when(prompt).then(1).otherwise(2))
+    near = near.filter(~_DATED | (pl.col("gap") <= DATED))
+    near = near.filter(pl.col("strength") == pl.col("strength").max().over("n"))
+    return fullest(near.filter(right("to_account").n_unique().over("n") == 1)).with_columns(inferred=True)
+
+
+def _retold(reports: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """Reports from different files that differ in nothing but some hours."""
+    keys = ["report", "victim", "amount", "channel", "to_account"]
+    reports, others = (side.with_columns(victim=plain(pl.col("from_name"))) for side in (reports, others))
+    near = candidates(reports.drop_nulls(["victim", "to_account"]), others, keys, NAMED)
+    return near.filter(pl.col("download") != right("download"))
+
+
+def _twice(report: dict) -> str:
+    return (
+        f"another file reports the same case, victim, account and amount at {when(report['at_right'])}; "
+        "both are counted until the account's statement shows whether there were two payments"
+    )
 
 
 def _ambiguous(report: dict) -> str:

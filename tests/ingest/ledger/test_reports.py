@@ -73,3 +73,39 @@ def test_cash_and_vouchers_have_no_account():
 def test_a_report_that_its_statement_lacks_is_noticed():
     result = reconciled([report("김민준", B, 0, 700)], [row(B, -DAY, 5), row(B, 0, 701), row(B, DAY, 5)])
     assert "has no deposit of 700 won" in result.notices["message"].item()
+
+
+@pytest.mark.parametrize(
+    ("payer", "holder", "second", "joins"),
+    [
+        ("김민준", "이서연", 5 * HOUR, True),
+        ("김민준", None, 120, True),
+        ("대출상환", "이서연", 120, True),
+        ("김민준", None, 2 * HOUR, False),
+        ("김민준", "박지훈", 0, False),
+        ("홍길동", "이서연", 0, False),
+        ("대출상환", None, 0, False),
+    ],
+)
+def test_a_report_that_lost_its_account_finds_its_row_by_the_names(payer, holder, second, joins):
+    result = reconciled([report("김민준", None, second, 700, to_name=holder)], [row(B, 0, 700, payer)])
+    reported = result.transfers.drop_nulls("report").select("to_account", "inferred").rows()
+    assert (reported, result.transfers.height) == (([(B, True)], 1) if joins else ([(None, False)], 2))
+
+
+def test_names_do_not_choose_between_two_accounts():
+    rows = [[row(account, 0, 700, "김민준", holder="이서연")] for account in (B, C)]
+    assert len(ends([report("김민준", None, 0, 700, to_name="이서연")], *rows)) == 3
+
+
+def test_a_corrected_time_is_a_second_payment_only_if_the_statement_has_one():
+    first, second = ([report("김민준", B, time, 700)] for time in (0, 1200))
+    paid, later = row(B, 0, 700, "김민준"), row(B, DAY, -10)
+    one = reconciled(first, second, [paid, later])
+    assert (one.transfers["report"].count(), one.transfers.height, one.notices.height) == (1, 2, 0)
+    assert one.sources["transfer"][0] == one.sources["transfer"][1]
+    assert (
+        reconciled(first, second, [paid, row(B, 1200, 700, "김민준"), later]).transfers["report"].count() == 2
+    )
+    unknown = reconciled(first, second)
+    assert unknown.transfers.height == 2 and "both are counted" in unknown.notices["message"].item()
