@@ -30,11 +30,10 @@ def queue(request: Request, status: Tab = "flagged", page: Annotated[int, Query(
         page = min(page, pages)
         calls = listings.queue(db, TABS[status], PAGE, (page - 1) * PAGE)
         facts = listings.facts(db, calls["id"].to_list())
-    # A relation ranks by the attention on all its facts, and is shown by the strongest of them.
-    together = pl.col("attention").sum().over("call", "relation")
+    # In the order of the call's own page, with each relation once.
     weighed = (
         facts.drop_nulls("attention")
-        .sort(pl.col("relation") != "mention", together, "attention", descending=True, maintain_order=True)
+        .sort("attention", descending=True, maintain_order=True)
         .unique(["call", "relation"], keep="first", maintain_order=True)
         .group_by(id="call")
         .agg(facts=pl.struct("fact", "relation", "act", "object_type", "quote", "attention").head(TOP_FACTS))
