@@ -124,7 +124,7 @@ def _lay_out(folder: Path, invented: bool) -> None:
             f"BEGIN; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};{schema}"
         )
         workspace = uuid.uuid4().hex
-        db.execute("INSERT INTO workspace VALUES (?, ?, ?)", (workspace, audit.now(), invented))
+        db.execute("INSERT INTO workspace VALUES (?, ?, ?, NULL)", (workspace, audit.now(), invented))
         audit.log(db, "create", {"workspace": workspace, "format": FORMAT})
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")

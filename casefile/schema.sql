@@ -6,7 +6,8 @@
 CREATE TABLE workspace (
     id TEXT NOT NULL,
     at TEXT NOT NULL,
-    invented INTEGER NOT NULL  -- 1 for a demo, which holds no real call
+    invented INTEGER NOT NULL,  -- 1 for a demo, which holds no real call
+    model TEXT  -- the folder of the call model in force; null for the shipped one
 );
 
 -- One file, at one path. Its bytes are in evidence/, under their hash.

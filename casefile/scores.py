@@ -74,6 +74,15 @@ def load(db: Connection, calls: Sequence[str]) -> Scoring:
     return Scoring(**{table: select(db, table, schema, calls) for table, schema in TABLES.items()})
 
 
+def in_force(db: Connection) -> Path | None:
+    return _folder(db.execute("SELECT model FROM workspace").fetchone()[0])
+
+
+def enforce(db: Connection, model: Path | None) -> None:
+    db.execute("UPDATE workspace SET model = ?", (_stored(model),))
+    audit.log(db, "model", {"folder": _stored(model)})
+
+
 def folder_of(db: Connection, version: str) -> Path | None:
     return _folder(db.execute("SELECT folder FROM models WHERE version = ?", (version,)).fetchone()[0])
 

@@ -49,9 +49,16 @@ class CallPath:
             added = self._store(raw, originals, model)
             yield added, raw.height - added
 
+    def check(self, model: Path | None) -> str:
+        """Returns the model's version, if it loads."""
+        try:
+            return self._classifier(model).result().version
+        except RingtraceError as error:
+            raise RingtraceError(f"{error}. Give --model another folder, or `shipped`.") from error
+
     def request_all(self, model: Path | None) -> int:
         """Have every call wait for this model. Returns how many there are."""
-        version, cues = self._classifier(model).result().version, self._extractor.fingerprint
+        version, cues = self.check(model), self._extractor.fingerprint
         with self._casefile.write() as db:
             count = scores.request_all(db, model)
             audit.log(db, "rescore", {"model": version, "cues": cues})
@@ -86,7 +93,7 @@ class CallPath:
             extraction = self._extractor.extract(texts)
             quotes = quote(texts, turns, extraction.facts)
             if model:  # no call may be left waiting for a model that does not load
-                self._classifier(model).result()
+                self.check(model)
         with self._casefile.write() as db:
             if new.height:
                 calls.add(db, new, turns)
@@ -138,7 +145,7 @@ class CallPath:
             classifier = self._classifier(model).result()
         except RingtraceError as error:
             raise RingtraceError(
-                f"Calls wait for a model that does not load; `ringtrace rescore` can use another. {error}"
+                f"Calls wait for a model that does not load; `rescore --model` can name another. {error}"
             ) from error
         scoring = classifier.score(texts, subgraphs)
         with self._casefile.write() as db:

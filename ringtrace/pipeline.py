@@ -16,6 +16,7 @@ from casefile import calls, imports, ledger, readings, scores
 from casefile.folder import Casefile
 from graph.store import GraphStore
 from ringtrace import money
+from ringtrace.classifiers import model_folder
 from ringtrace.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,12 +39,12 @@ class Pipeline:
         self._casefile, self._graph, self._cues, self._progress = casefile, graph, cues, progress
 
     def ingest(
-        self, paths: Sequence[Path], model: Path | None, transfer_model: Path | None = None
+        self, paths: Sequence[Path], model: str | Path | None, transfer_model: Path | None = None
     ) -> Ingested:
         outcome, given = Ingested(), _load(transfer_model)
         found: list[tuple[imports.Original, readings.Reading]] = []
         self._progress("Reading", 0, None)
-        for added, known in self._calls.store(self._read(paths, outcome, found), model):
+        for added, known in self._calls.store(self._read(paths, outcome, found), self._model(model)):
             outcome.added += added
             outcome.known += known
             self._progress("Reading", outcome.added + outcome.known, None)
@@ -53,12 +54,14 @@ class Pipeline:
         self.settle()
         return outcome
 
-    def rescore(self, model: Path | None, transfer_model: Path | None = None, refit: bool = False) -> int:
+    def rescore(
+        self, model: str | Path | None, transfer_model: Path | None = None, refit: bool = False
+    ) -> int:
         """Returns the number of calls."""
         given = _load(transfer_model)
         with self._casefile.read() as db:
             has_calls, has_transfers = calls.any_stored(db), ledger.revision(db) > 0
-        count = self._calls.request_all(model) if has_calls or model else 0
+        count = self._calls.request_all(self._model(model)) if has_calls or model else 0
         if has_transfers or given or refit:
             money.rescore(self._casefile, given, refit, self._progress)
         self.settle()
@@ -71,6 +74,16 @@ class Pipeline:
             unfinished = scores.unfinished(db) or calls.missing_from(db, self._graph.id).height
         if unfinished:
             self._calls.settle()
+
+    def _model(self, given: str | Path | None) -> Path | None:
+        """The folder of the call model in force. One that is given, and loads, takes its place."""
+        with self._casefile.read() as db:
+            folder = scores.in_force(db)
+        if given and model_folder(given) != folder:
+            self._calls.check(folder := model_folder(given))
+            with self._casefile.write() as db:
+                scores.enforce(db, folder)
+        return folder
 
     def _read(
         self, paths: Sequence[Path], outcome: Ingested, found: list[tuple[imports.Original, readings.Reading]]

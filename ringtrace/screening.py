@@ -12,7 +12,7 @@ from records.errors import RingtraceError
 from records.frames import SCORES, TEXTS
 from records.subgraphs import subgraphs_of
 from ringtrace.batches import batched, measured
-from ringtrace.classifiers import load_classifier
+from ringtrace.classifiers import load_classifier, model_folder
 from ringtrace.paths import Paths, as_paths
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
@@ -103,7 +103,7 @@ def _classify(
     results, done, screen = [COLUMNS.to_frame().select(columns)], 0, None
     progress("Classifying", done, None)
     for raw in batched(map(measured, calls)):
-        screen = screen or Screen(Path(model) if model else None)
+        screen = screen or Screen(model_folder(model))
         raw = raw.with_columns(call=pl.int_range(pl.len()).cast(pl.String))
         texts, turn_spans = prepare(raw.select("call", "text"))
         scores = screen.score_by_turn(texts, turn_spans) if turns else screen.score(texts)

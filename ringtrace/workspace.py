@@ -49,12 +49,15 @@ class Workspace:
     def ingest(
         self, paths: Paths, *, model: str | Path | None = None, transfer_model: str | Path | None = None
     ) -> Ingested:
-        """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`."""
+        """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`.
+
+        A model stays in force until another is given. "shipped" names the shipped one.
+        """
         casefile = Casefile.create(self.path)
         if casefile.invented:
             raise RingtraceError(f"{self.path} holds the demo's invented case. Name another --workspace.")
         with self._pipeline(casefile) as pipeline:
-            return pipeline.ingest(as_paths(paths), _folder(model), _folder(transfer_model))
+            return pipeline.ingest(as_paths(paths), model, _folder(transfer_model))
 
     def rescore(
         self,
@@ -71,7 +74,7 @@ class Workspace:
         if refit and transfer_model:
             raise RingtraceError("Either give a transfer model or refit the workspace's own, not both.")
         with self._pipeline(Casefile(self.path)) as pipeline:
-            return pipeline.rescore(_folder(model), _folder(transfer_model), refit)
+            return pipeline.rescore(model, _folder(transfer_model), refit)
 
     def calls(self) -> pl.DataFrame:
         with self._settled().read() as db:

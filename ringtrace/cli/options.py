@@ -31,7 +31,10 @@ WorkspaceOption = Annotated[
     typer.Option(metavar="DIR", help="The workspace's folder. Else RINGTRACE_WORKSPACE, else ./workspace."),
 ]
 ModelOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A model from `train calls`, in place of the shipped one.")
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="A model from `train calls`, or `shipped`. A workspace goes on using it."
+    ),
 ]
 OutOption = Annotated[
     Path | None,

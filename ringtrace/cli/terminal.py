@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 ROWS_ON_SCREEN = 100
 COLUMNS_ON_SCREEN = 7
+WON = ("amount", "traced")
 
 
 def printable(text: object) -> str:
@@ -86,7 +87,9 @@ def _show_table(head: "pl.DataFrame", rows: int) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    def cell(value: object) -> Text:
+    def cell(value: object, column: str = "") -> Text:
+        if column in WON and isinstance(value, int):
+            return Text(f"{value:,}", justify="right")
         if isinstance(value, bool):
             return Text(str(value).lower())
         return Text("" if value is None else f"{value:.4f}" if isinstance(value, float) else printable(value))
@@ -96,7 +99,7 @@ def _show_table(head: "pl.DataFrame", rows: int) -> None:
     for name in shown.columns:
         table.add_column(cell(name), overflow="fold")
     for row in shown.iter_rows():
-        table.add_row(*map(cell, row))
+        table.add_row(*map(cell, row, shown.columns))
     Console().print(table)
     if shown.shape != (rows, head.width):
         say(

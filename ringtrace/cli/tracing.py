@@ -77,12 +77,13 @@ def trace(
     deliver(found.transfers, out)
     if summary:
         deliver(found.endings, summary)
-    for line in _summary(found, report):
+    for line in _summary(found, report, since):
         say(line)
 
 
-def _summary(found: "Trace", report: str | None) -> Iterator[str]:
+def _summary(found: "Trace", report: str | None, since: str | None) -> Iterator[str]:
     start = f"paid into {found.account}" if found.account else f"reported in {report or 'all cases'}"
+    start += f" since {since}" if since else ""
     yield f"{found.paid_in:,} won {start}, followed through {counted(found.transfers.height, 'transfer')}."
     if not found.paid_in:
         return

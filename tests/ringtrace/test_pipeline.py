@@ -82,7 +82,7 @@ def test_a_folder_that_holds_the_workspace_can_be_imported(workspace, transcript
 def test_a_crash_around_any_commit_is_healed_with_the_same_model(
     store, workspace, demo_calls, other_model, monkeypatch, transaction, committed
 ):
-    write, numbers = Casefile.write, count()
+    write, numbers = Casefile.write, count(-1)  # the first puts the model in force
 
     @contextmanager
     def crashing(casefile):
@@ -177,3 +177,22 @@ def test_the_demo_stays_out_of_neo4j(tmp_path, empty_neo4j, use_store, transcrip
         assert_graph_agrees(demo)
         real.ingest(transcript)
         assert real.query(IN_GRAPH)["name"].to_list() == ["call"]
+
+
+def test_a_given_call_model_stays_in_force(workspace, transcript, demo_calls, other_model):
+    def models():
+        return workspace.calls()["model"].unique().to_list()
+
+    workspace.ingest(transcript)
+    shipped = models()
+    workspace.rescore(model=other_model)
+    other = models()
+    workspace.ingest(demo_calls)
+    workspace.rescore(refit=True)
+    assert models() == other != shipped
+    (other_model / "model.json").unlink()
+    with pytest.raises(ringtrace.RingtraceError, match="shipped"):
+        workspace.rescore()
+    workspace.rescore(model="shipped")
+    workspace.rescore()
+    assert models() == shipped
