@@ -51,14 +51,17 @@ def main() -> None:
             return [*RINGTRACE, "classify", file, "--model", model, "--out", out]
 
         heading(options.repeats)
-        race("train", PROGRAMS, train, options.repeats)
+        race("train, once", PROGRAMS, train, 1)
         for size in (calls[:1], calls, tenfold):
             file = folder / f"{len(size)}.csv"
             size.write_csv(file)
-            race(f"classify {len(size):,}", PROGRAMS, partial(classify, file), options.repeats)
+            job, repeats = f"classify {len(size):,}", options.repeats
+            if size is tenfold:
+                job, repeats = f"{job}, once", 1
+            race(job, PROGRAMS, partial(classify, file), repeats)
         for size in (calls, tenfold):
             run = timed(*RINGTRACE, "ingest", f"{len(size)}.csv", "--workspace", len(size), folder=folder)
-            print(f"{f'ingest {len(size):,}, one run':36}{run.seconds:8.2f}{run.gigabytes:20.2f}", flush=True)
+            print(f"{f'ingest {len(size):,}, once':36}{run.seconds:8.2f}{run.gigabytes:20.2f}", flush=True)
 
         calls.filter(aside).write_csv(tested)
         truth = calls.filter(aside)["label"] == 1
