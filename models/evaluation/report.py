@@ -69,7 +69,7 @@ def _plot(table: pl.DataFrame) -> Figure | None:
     heights = [1 + 0.25 * len(split) for split in splits]
     figure = Figure(figsize=(9, sum(heights)), layout="constrained")
     grid = figure.subplots(
-        len(splits), len(measures) or 1, squeeze=False, sharey="row", height_ratios=heights
+        len(splits), len(measures) or 1, squeeze=False, sharex="col", sharey="row", height_ratios=heights
     )
     for panels, split in zip(grid, splits, strict=True):
         panels[0].set_title(split["split"][0], loc="left")
@@ -86,6 +86,7 @@ def _dots(axes: Axes, split: pl.DataFrame, measure: str) -> None:
     axes.errorbar(means, range(len(split)), xerr=spread, fmt="o", capsize=3)
     axes.set_yticks(range(len(split)), split.select(label).to_series())
     axes.set(ylim=(len(split) - 0.5, -0.5), xlabel=f"{measure.replace('_', ' ')}: mean ± sd over the seeds")
+    axes.tick_params(labelbottom=True)  # which sharing the axis turns off
     axes.grid(alpha=0.3)
 
 
