@@ -32,10 +32,10 @@ def _start_worker(calls: pl.DataFrame, new_extract: Callable[[], Extract]) -> No
     _bench = Bench(calls, new_extract)
 
 
-def _run_trial(trial: Trial, path: Path, bench: Bench | None = None) -> None:
+def _run_trial(trial: Trial, path: Path, bench: Bench | None = None) -> Path:
     draft = path.with_suffix(".draft")
     (bench or _bench).run(trial).write_parquet(draft)
-    draft.replace(path)
+    return draft.replace(path)
 
 
 @dataclass(frozen=True)
