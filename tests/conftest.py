@@ -17,3 +17,11 @@ def corpus_path():
     if not path.exists():
         pytest.skip("the corpus of real calls is not beside the checkout")
     return path
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In parallel, a file's tests share their fixtures, and the tests that empty Neo4j take turns."""
+    for item in items:
+        shared = "empty_neo4j" in item.fixturenames or "neo4j" in item.name
+        item.add_marker(pytest.mark.xdist_group("neo4j" if shared else item.path.stem))
