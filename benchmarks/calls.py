@@ -6,7 +6,6 @@ Both train on the four fifths of the groups that are not set aside, and are test
 input is the corpus ten times over, under new names.
 """
 
-import argparse
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -14,21 +13,14 @@ from pathlib import Path
 import polars as pl
 from sklearn.metrics import confusion_matrix, f1_score
 
-from benchmarks.timing import RINGTRACE, SHARED, heading, race, timed
+from benchmarks.timing import RINGTRACE, contest, heading, race, timed
 from records.holdout import is_set_aside
 
 PROGRAMS = ("peer", "ringtrace")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=SHARED)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    corpus, peer = options.shared / "data" / "calls.csv", options.shared / "peer.py"
-    if not (corpus.exists() and peer.exists()):
-        print(f"Skipped: the corpus and the peer are not in {options.shared}.")
-        return
+    corpus, peer, runs = contest(__doc__, "calls.csv")
     calls = pl.read_csv(corpus, schema_overrides={"id": pl.String, "group": pl.String})
     aside = pl.Series([is_set_aside(group) for group in calls["group"]])
     tenfold = pl.concat(calls.with_columns(pl.col("id") + f"-{copy}") for copy in range(10))
@@ -50,12 +42,12 @@ def main() -> None:
                 return [peer, "classify", model, file, out]
             return [*RINGTRACE, "classify", file, "--model", model, "--out", out]
 
-        heading(options.repeats)
+        heading(runs)
         race("train, once", PROGRAMS, train, 1)
         for size in (calls[:1], calls, tenfold):
             file = folder / f"{len(size)}.csv"
             size.write_csv(file)
-            job, repeats = f"classify {len(size):,}", options.repeats
+            job, repeats = f"classify {len(size):,}", runs
             if size is tenfold:
                 job, repeats = f"{job}, once", 1
             race(job, PROGRAMS, partial(classify, file), repeats)

@@ -1,5 +1,6 @@
 """Time and memory of whole Python processes, as a user would wait for them."""
 
+import argparse
 import contextlib
 import os
 import statistics
@@ -44,6 +45,18 @@ def timed(*line: object, folder: Path | None = None) -> Run:
     if command.returncode:
         sys.exit(messages)
     return Run(seconds, peak / 1e9, messages)
+
+
+def contest(description: str | None, data: str) -> tuple[Path, Path, int]:
+    """From the command line: the data file, the peer and the repeats. Ends the run if either is absent."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--shared", type=Path, default=SHARED)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    source, peer = options.shared / "data" / data, options.shared / "peer.py"
+    if not (source.exists() and peer.exists()):
+        parser.exit(0, f"Skipped: {data} and the peer are not in {options.shared}.\n")
+    return source, peer, options.repeats
 
 
 def heading(repeats: int) -> None:

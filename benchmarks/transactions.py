@@ -1,12 +1,11 @@
 """Times `train transactions` and `score` against the peer, as whole processes, in turns.
 
-    python -m benchmarks.transactions [--shared ../shared] [--repeats 5]
+    python -m benchmarks.transactions [--shared ../shared] [--repeats 3]
 
 Both train on CSV files of the paper's split at seed 0, and score a CSV of a million rows, which is the card
 data over again. The scores of the test rows among them give each program's F2.
 """
 
-import argparse
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.timing import RINGTRACE, SHARED, heading, race
+from benchmarks.timing import RINGTRACE, contest, heading, race
 from models.transactions.evaluation.splits import TEST, TRAIN, VALIDATION, at_random
 from models.transactions.threshold import figures
 
@@ -22,14 +21,7 @@ ROWS = 1_000_000
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=SHARED)
-    parser.add_argument("--repeats", type=int, default=5)
-    options = parser.parse_args()
-    source, peer = options.shared / "data" / "card-transactions.parquet", options.shared / "peer.py"
-    if not (source.exists() and peer.exists()):
-        print(f"Skipped: the card data and the peer are not in {options.shared}.")
-        return
+    source, peer, runs = contest(__doc__, "card-transactions.parquet")
     table = pl.read_parquet(source)
     fraud = table["Class"].to_numpy() == 1
     parts = at_random(fraud, 0)
@@ -52,9 +44,9 @@ def main() -> None:
             return [*RINGTRACE, *train, "--out", model]
 
         programs = ("peer", "gmm", "supervised")
-        heading(options.repeats)
+        heading(runs)
         for job in ("train", "score"):
-            race(job, programs, partial(line, job), options.repeats)
+            race(job, programs, partial(line, job), runs)
         for program in programs:
             flagged = pl.read_csv(folder / f"{program}.csv")["flagged"].to_numpy()
             assert len(flagged) == ROWS
