@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from casefile import audit
 from records.errors import RingtraceError
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = int.from_bytes(b"RING")
 DATABASE = "casefile.sqlite"
 BUSY_SECONDS = 120
@@ -111,6 +111,12 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
         )
 
 
+def statements(number: int) -> str:
+    """The SQL that makes this format from the one before it."""
+    parts = sorted(files("casefile").joinpath("schema", str(number)).iterdir(), key=lambda part: part.name)
+    return "".join(part.read_text(encoding="utf-8") for part in parts)
+
+
 def _lay_out(folder: Path, invented: bool) -> None:
     for part in ("evidence", "graph"):
         (folder / part).mkdir(mode=0o700, exist_ok=True)
@@ -118,13 +124,15 @@ def _lay_out(folder: Path, invented: bool) -> None:
     draft = folder / f"{DATABASE}.new"
     draft.unlink(missing_ok=True)
     draft.touch(mode=0o600)
-    schema = files("casefile").joinpath("schema.sql").read_text(encoding="utf-8")
+    schema = "".join(statements(number) for number in range(1, FORMAT + 1))
     with closing(sqlite3.connect(draft)) as db:
         db.executescript(
             f"BEGIN; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};{schema}"
         )
         workspace = uuid.uuid4().hex
-        db.execute("INSERT INTO workspace VALUES (?, ?, ?, NULL)", (workspace, audit.now(), invented))
+        db.execute(
+            "INSERT INTO workspace (id, at, invented) VALUES (?, ?, ?)", (workspace, audit.now(), invented)
+        )
         audit.log(db, "create", {"workspace": workspace, "format": FORMAT})
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")

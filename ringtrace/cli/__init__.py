@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from records.errors import RingtraceError
-from ringtrace.cli import calls, exports, layouts, learning, tracing, transactions, transfers
+from ringtrace.cli import (
+    calls,
+    exports,
+    layouts,
+    learning,
+    rings,
+    serving,
+    tracing,
+    transactions,
+    transfers,
+    upkeep,
+    users,
+)
 from ringtrace.cli.options import WorkspaceOption
 from ringtrace.cli.terminal import say
 
@@ -39,9 +51,11 @@ def _before_any_command(
     pass
 
 
-for command in (calls.demo, calls.ingest, calls.classify, calls.rescore, exports.query, calls.serve):
+serving.register(app)
+for command in (calls.ingest, calls.classify, calls.rescore, exports.query):
     app.command()(command)
 app.command()(tracing.trace)
+rings.register(app)
 app.add_typer(exports.export, name="export")
 app.add_typer(layouts.layouts, name="layouts")
 app.command()(transactions.score)
@@ -50,6 +64,8 @@ learning.evaluate.command("transactions")(transactions.evaluate_transactions)
 learning.train.command("transfers")(transfers.train_transfers)
 app.add_typer(learning.train, name="train")
 app.add_typer(learning.evaluate, name="evaluate")
+users.register(app)
+upkeep.register(app)
 
 
 def main() -> None:

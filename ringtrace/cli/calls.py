@@ -1,4 +1,4 @@
-"""The commands that take evidence in, score it and serve it."""
+"""The commands that take evidence in and score it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,14 +7,12 @@ import typer
 
 import ringtrace
 from records.errors import RingtraceError
+from ringtrace.cli.contents import contents
 from ringtrace.cli.options import (
-    HostOption,
     ModelOption,
     OutOption,
     PathsArgument,
-    PortOption,
     WorkspaceOption,
-    chosen_workspace,
     opened,
 )
 from ringtrace.cli.terminal import counted, deliver, progress_bars, say
@@ -28,26 +26,6 @@ TransferModelOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A model from `train transfers`. It stays in force in this workspace."),
 ]
-
-
-def demo(
-    context: typer.Context,
-    no_serve: Annotated[bool, typer.Option("--no-serve", help="Build the workspace and stop.")] = False,
-    host: HostOption = "127.0.0.1",
-    port: PortOption = 8000,
-    workspace: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Else RINGTRACE_WORKSPACE, else ./demo-workspace.")
-    ] = None,
-) -> None:
-    """Build a workspace of invented calls and statements, and serve it."""
-    with progress_bars() as progress:
-        path = ringtrace.demo(chosen_workspace(context), progress=progress).path
-    with ringtrace.Workspace(path) as built:
-        say(f"Everything in this demo is invented. {_contents(built)}")
-        if no_serve:
-            say(f'To see them: ringtrace serve --workspace "{path}"')
-        else:
-            built.serve(host, port)
 
 
 def ingest(
@@ -70,7 +48,7 @@ def ingest(
         say(_booked(outcome.transfers))
     if outcome.added or outcome.known or not has_money:
         say(f"Added {counted(outcome.added, 'call')}; {outcome.known:,} already stored.")
-    say(_contents(target))
+    say(contents(target))
     raise typer.Exit(bool(outcome.refusals))
 
 
@@ -108,24 +86,7 @@ def rescore(
     """Score the stored calls again from the graph, and the transfers with a newly fitted mixture."""
     with opened(context) as target:
         target.rescore(model=model, transfer_model=transfer_model, refit=refit)
-    say(f"Scored everything again. {_contents(target)}")
-
-
-def serve(
-    context: typer.Context,
-    host: HostOption = "127.0.0.1",
-    port: PortOption = 8000,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Run the web app and its JSON API, on this computer only."""
-    with ringtrace.Workspace(chosen_workspace(context), progress=_announce) as target:
-        target.serve(host, port)
-
-
-def _announce(stage: str, done: int, total: int | None) -> None:
-    """Lines in place of bars, which would stay on the screen for as long as the server runs."""
-    if not done:
-        say(stage)
+    say(f"Scored everything again. {contents(target)}")
 
 
 def _booked(booked: "Booked") -> str:
@@ -134,17 +95,3 @@ def _booked(booked: "Booked") -> str:
         f"{counted(booked.added, 'new transfer')}, {booked.known:,} already known. Of their transfers, "
         f"{booked.inferred:,} inferred, {booked.flagged:,} flagged, {booked.not_scored:,} not scored."
     )
-
-
-def _contents(workspace: "ringtrace.Workspace") -> str:
-    from casefile import ledger, listings
-    from casefile.folder import Casefile
-
-    with Casefile(workspace.path).read() as db:
-        held = {"call": listings.counts(db), "transfer": ledger.counts(db)}
-    sentences = [
-        f"{counted(total, noun)}: " + ", ".join(f"{count:,} {status}" for status, count in counts.items())
-        for noun, counts in held.items()
-        if (total := sum(counts.values()))
-    ]
-    return f"The workspace has {'; and '.join(sentences) or 'no calls and no transfers'}."

@@ -2,13 +2,12 @@ import hashlib
 import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from casefile import imports, listings, verdicts
-from casefile.folder import DATABASE, FORMAT, Casefile
+from casefile.folder import DATABASE, FORMAT, Casefile, statements
 from records.errors import RingtraceError
 
 
@@ -40,9 +39,9 @@ def test_another_file_under_the_casefiles_name_is_refused_untouched(tmp_path, co
 
 
 def test_the_schema_does_not_change_within_a_format():
-    lines = files("casefile").joinpath("schema.sql").read_text(encoding="utf-8").splitlines()
-    statements = "".join("".join(line.partition("--")[0].split()) for line in lines)
-    assert (FORMAT, hashlib.sha256(statements.encode()).hexdigest()[:12]) == (1, "5f375705629e")
+    lines = statements(1).splitlines()
+    sql = "".join("".join(line.partition("--")[0].split()) for line in lines)
+    assert hashlib.sha256(sql.encode()).hexdigest()[:12] == "5f375705629e"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")

@@ -1,0 +1,51 @@
+"""A workspace from Python. The commands are thin wrappers of this."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import polars as pl
+
+from casefile import ledger, listings, scores, verdicts
+from casefile.folder import Casefile
+from graph.store import GraphStore
+from records.errors import RingtraceError
+from ringtrace import money_tables
+from ringtrace.paths import Paths, as_paths
+from ringtrace.pipeline import Ingested, Pipeline
+from ringtrace.progress import Progress, silent
+from ringtrace.settings import Settings
+from ringtrace.workspace.intake import Intake
+from ringtrace.workspace.judging import Judging
+from ringtrace.workspace.reading import Reading
+from ringtrace.workspace.rings import Rings
+from ringtrace.workspace.serving import Serving
+from ringtrace.workspace.upkeep import Upkeep
+
+if TYPE_CHECKING:
+    from graph.tracing import Trace
+
+DEMO = Path(__file__).parents[1] / "demo_calls"
+DEMO_CALLS = DEMO / "calls.csv"
+
+
+class Workspace(Intake, Reading, Rings, Judging, Upkeep, Serving):
+    """A folder of calls and transfers. Only `ingest` creates it. Use it in a `with` block, or close it."""
+
+
+def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Workspace:
+    """Put the invented case through the real pipeline, in a workspace that will never hold real calls."""
+    workspace = Workspace(Settings().workspace(path, "demo-workspace"), progress=progress)
+    casefile = Casefile.create(workspace.path, invented=True)
+    if not casefile.invented:
+        raise RingtraceError(f"{workspace.path} is for real calls. Give the demo a --workspace of its own.")
+    with workspace, workspace._pipeline(casefile) as pipeline:
+        files = sorted(path for path in DEMO.iterdir() if path.name != "README.md")
+        refusals = pipeline.ingest(files, None).refusals
+    if refusals:
+        raise RingtraceError(f"{refusals[0]} Reinstall Ringtrace.")
+    return workspace
+
+
