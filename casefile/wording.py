@@ -1,0 +1,157 @@
+"""The index from hashes of wording to the calls that hold them.
+
+A posting is hash << 32 | call number. Each batch's postings are sorted into a segment, which is cut into
+blocks by the hashes' first bits, so a search reads only the blocks that it needs. Segments merge as they
+grow, so there are few of them, and adding a batch seldom touches the large ones.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from sqlite3 import Connection
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from casefile.calls import sizes
+from casefile.tables import AMONG, NUMBERS, delete, fetch, listed
+
+Postings = NDArray[np.uint64]
+
+STORED = np.dtype("<u8")
+BLOCK = 128  # postings, at most, on average
+GROWTH = 3  # a segment is merged with those after it once they are a third of its size
+LARGEST = 1 << 23  # postings in a merge, which bounds its memory and its pause
+
+RECORDINGS = pl.Schema(
+    {
+        "number": pl.Int64(),
+        "call": pl.String(),
+        "at": pl.Datetime("us"),
+        "caller": pl.String(),
+        "callee": pl.String(),
+        "text": pl.String(),
+    }
+)
+
+
+def numbers(db: Connection, calls: Sequence[str]) -> list[int]:
+    return [number for (number,) in db.execute(f"SELECT * FROM {NUMBERS} ORDER BY 1", listed(calls))]
+
+
+def ids(db: Connection, calls: Iterable[int]) -> dict[int, str]:
+    return dict(db.execute(f"SELECT number, id FROM calls WHERE number IN {AMONG}", _array(calls)))
+
+
+def recordings(db: Connection, calls: Iterable[int]) -> pl.DataFrame:
+    sql = f"""
+        SELECT number, id, at, caller, callee, text FROM calls JOIN texts ON call = number
+        WHERE number IN {AMONG} ORDER BY number
+    """
+    return fetch(db, sql, _array(calls), RECORDINGS)
+
+
+def first_by_id(db: Connection, most: int) -> list[int]:
+    """Ids are hashes, so this is a fair sample, and the same whatever order the calls came in."""
+    return [number for (number,) in db.execute("SELECT number FROM calls ORDER BY id LIMIT ?", (most,))]
+
+
+def missing(db: Connection, recipe: int) -> pl.DataFrame:
+    return sizes(db, "number NOT IN (SELECT call FROM wording WHERE recipe = ?)", recipe)
+
+
+def recipes(db: Connection, calls: Sequence[str]) -> dict[str, int]:
+    """For those of the calls that are indexed."""
+    sql = f"SELECT id, recipe FROM wording JOIN calls ON number = call WHERE id IN {AMONG}"
+    return dict(db.execute(sql, listed(calls)))
+
+
+def add(db: Connection, calls: Sequence[int], postings: Postings, recipe: int) -> None:
+    db.executemany("INSERT INTO wording VALUES (?, ?)", ((call, recipe) for call in calls))
+    parts, size = [postings], len(postings)
+    for segment, held in db.execute(
+        "SELECT segment, postings FROM wording_segments ORDER BY 1 DESC"
+    ).fetchall():
+        if held > size * GROWTH or held + size > LARGEST:
+            break
+        parts.append(_read(db, segment))
+        _drop(db, segment)
+        size += held
+    _write(db, np.sort(np.concatenate(parts)))
+
+
+def remove(db: Connection, calls: Sequence[str]) -> None:
+    gone = np.array(numbers(db, list(recipes(db, calls))), dtype=np.uint32)
+    for segment, bits, first, last in db.execute(
+        "SELECT segment, bits, first, last FROM wording_segments"
+    ).fetchall():
+        if not ((first <= gone) & (gone <= last)).any():
+            continue
+        postings = _read(db, segment)
+        struck = np.isin(postings.astype(np.uint32), gone)
+        if struck.all():
+            _drop(db, segment)
+            continue
+        kept = postings[~struck]
+        _save(db, segment, bits, kept, np.unique(_blocks(postings[struck] >> 32, bits)))
+        db.execute("UPDATE wording_segments SET postings = ? WHERE segment = ?", (len(kept), segment))
+    delete(db, ["wording"], calls)
+
+
+def find(db: Connection, hashes: NDArray[np.uint32]) -> Postings:
+    """Sorted: every posting of these hashes."""
+    wanted = np.unique(hashes).astype(np.uint64)
+    parts = [np.empty(0, np.uint64)]
+    for segment, bits in db.execute("SELECT segment, bits FROM wording_segments").fetchall():
+        blocks = np.unique(_blocks(wanted, bits)) + (segment << 32)
+        sql = f"SELECT postings FROM wording_blocks WHERE block IN {AMONG} ORDER BY block"
+        postings = _joined(db.execute(sql, _array(blocks.tolist())))
+        first = np.searchsorted(postings, wanted << 32)
+        counts = np.searchsorted(postings, (wanted << 32) | 0xFFFFFFFF, "right") - first
+        parts.append(postings[np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum())])
+    return np.sort(np.concatenate(parts))
+
+
+def _array(values: Iterable[int]) -> tuple[str]:
+    return (json.dumps(list(values)),)
+
+
+def _blocks(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.int64]:
+    return (hashes >> (32 - bits)).astype(np.int64)
+
+
+def _joined(rows: Iterable[tuple[bytes]]) -> Postings:
+    return np.frombuffer(b"".join([blob for (blob,) in rows]), STORED)
+
+
+def _read(db: Connection, segment: int) -> Postings:
+    sql = "SELECT postings FROM wording_blocks WHERE block >= ?1 << 32 AND block < (?1 + 1) << 32 ORDER BY block"
+    return _joined(db.execute(sql, (segment,)))
+
+
+def _drop(db: Connection, segment: int) -> None:
+    db.execute("DELETE FROM wording_blocks WHERE block >= ?1 << 32 AND block < (?1 + 1) << 32", (segment,))
+    db.execute("DELETE FROM wording_segments WHERE segment = ?", (segment,))
+
+
+def _write(db: Connection, postings: Postings) -> None:
+    if not len(postings):
+        return
+    bits, calls = (len(postings) // BLOCK).bit_length(), postings.astype(np.uint32)
+    (segment,) = db.execute(
+        "INSERT INTO wording_segments VALUES (NULL, ?, ?, ?, ?) RETURNING segment",
+        (len(postings), bits, int(calls.min()), int(calls.max())),
+    ).fetchone()
+    _save(db, segment, bits, postings, np.arange(1 << bits))
+
+
+def _save(db: Connection, segment: int, bits: int, postings: Postings, blocks: NDArray[np.int64]) -> None:
+    """Write these blocks of a segment, out of all its postings."""
+    held = _blocks(postings >> 32, bits)
+    starts, ends = np.searchsorted(held, blocks).tolist(), np.searchsorted(held, blocks, "right").tolist()
+    stored = postings.astype(STORED, copy=False)
+    rows = zip((blocks + (segment << 32)).tolist(), starts, ends, strict=True)
+    db.executemany(
+        "INSERT OR REPLACE INTO wording_blocks VALUES (?, ?)",
+        ((block, stored[start:end].tobytes()) for block, start, end in rows),
+    )
