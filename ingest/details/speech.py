@@ -1,0 +1,53 @@
+"""A call's text without its spacing, on which every detail is found."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from records.links import Mention
+
+_DROPPED = [ord(character) for character in " \n,"]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """`start` and `end` index the squeezed text."""
+
+    kind: Mention
+    value: str
+    key: str | None
+    weight: float
+    start: int
+    end: int
+    office: str | None = None
+
+
+def squeeze(text: str) -> str:
+    """A prepared text has no white space but spaces and line breaks."""
+    return text.replace(" ", "").replace("\n", "").replace(",", "")
+
+
+def places_in(text: str) -> np.ndarray:
+    """Where each character of `squeeze(text)` stands in the text."""
+    return np.flatnonzero(~np.isin(np.frombuffer(text.encode("utf-32-le"), np.uint32), _DROPPED))
+
+
+class Anchors:
+    """Finds the words of several named lists in one pass."""
+
+    def __init__(self, lists: dict[str, Iterable[str]]) -> None:
+        self._lists = list(lists)
+        self._entries = [(name, word) for name, words in lists.items() for word in words]
+        self._automaton = AhoCorasick([word for _, word in self._entries], implementation=Implementation.DFA)
+
+    def find(self, text: str) -> dict[str, list[tuple[int, int]]]:
+        """For each list the start and end of its words, in the order of their ends."""
+        found: dict[str, list[tuple[int, int]]] = {name: [] for name in self._lists}
+        for entry, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            found[self._entries[entry][0]].append((start, end))
+        return found
+
+
+Spans = dict[str, list[tuple[int, int]]]
