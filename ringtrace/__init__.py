@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from ringtrace.layouts import list_layouts as list_layouts
     from ringtrace.layouts import remove_layout as remove_layout
     from ringtrace.learning import train_calls as train_calls
+    from ringtrace.saved import saved_queries as saved_queries
     from ringtrace.screening import classify as classify
     from ringtrace.screening import classify_texts as classify_texts
-    from ringtrace.tracing import saved_queries as saved_queries
     from ringtrace.transactions import evaluate_transactions as evaluate_transactions
     from ringtrace.transactions import score_transactions as score_transactions
     from ringtrace.transactions import train_transactions as train_transactions
@@ -33,7 +33,7 @@ _HOMES = {
     "list_layouts": "ringtrace.layouts",
     "remove_layout": "ringtrace.layouts",
     "score_transactions": "ringtrace.transactions",
-    "saved_queries": "ringtrace.tracing",
+    "saved_queries": "ringtrace.saved",
     "train_calls": "ringtrace.learning",
     "train_transactions": "ringtrace.transactions",
     "train_transfers": "ringtrace.transfers",

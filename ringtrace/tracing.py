@@ -1,4 +1,4 @@
-"""Traces and saved patterns, with the files and rows that they rest on."""
+"""Traces, with the files and rows that they rest on."""
 
 from dataclasses import replace
 from datetime import date
@@ -7,13 +7,11 @@ import polars as pl
 
 from casefile import ledger
 from casefile.folder import Casefile
-from graph.saved import patterns
 from graph.store import GraphStore
 from graph.tracing import Trace, follow
 from records.errors import RingtraceError
 from records.tracing import Rule
-
-_PLACE = pl.format("{}{}, row {}", "file", pl.format(", sheet {}", "sheet").fill_null(""), "row")
+from ringtrace.saved import PLACE
 
 
 def trace(
@@ -39,30 +37,6 @@ def trace(
     with casefile.read() as db:
         sources = ledger.sources_of(db, found.transfers["transfer"])
     places = sources.group_by("transfer").agg(
-        pl.col("file", "row", "sheet").first(), other_sources=_PLACE.slice(1).str.join("; ").replace("", None)
+        pl.col("file", "row", "sheet").first(), other_sources=PLACE.slice(1).str.join("; ").replace("", None)
     )
     return replace(found, transfers=found.transfers.join(places, "transfer", "left", maintain_order="left"))
-
-
-def saved_queries() -> pl.DataFrame:
-    """A row for each parameter of each saved pattern."""
-    rows = [
-        (pattern.name, pattern.finds, name, *about)
-        for pattern in patterns()
-        for name, about in pattern.parameters.items()
-    ]
-    return pl.DataFrame(rows, ["name", "finds", "parameter", "default", "meaning"], orient="row")
-
-
-def with_evidence(casefile: Casefile, found: pl.DataFrame) -> pl.DataFrame:
-    """A pattern's answer, with the ids in `transfers` sorted and the first source of each in `evidence`."""
-    ids = found["transfers"].str.json_decode(pl.List(pl.Int64)).list.unique().list.sort()
-    each = ids.to_frame("transfer").with_row_index("answer").explode("transfer")
-    with casefile.read() as db:
-        sources = ledger.sources_of(db, each["transfer"].drop_nulls())
-    told = (
-        each.join(sources.unique("transfer", keep="first"), "transfer", "left", maintain_order="left")
-        .group_by("answer", maintain_order=True)
-        .agg(transfers=pl.col("transfer").cast(pl.String).str.join("; "), evidence=_PLACE.str.join("; "))
-    )
-    return found.with_columns(told.drop("answer"))

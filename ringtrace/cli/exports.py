@@ -81,7 +81,7 @@ def query(
     if settings and saved is None:
         raise typer.BadParameter("--set goes with --saved.")
     if listing:
-        from ringtrace.tracing import saved_queries
+        from ringtrace.saved import saved_queries
 
         table = saved_queries()
     else:
