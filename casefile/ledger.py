@@ -10,6 +10,7 @@ from sqlite3 import Connection
 import polars as pl
 
 from casefile import readings
+from casefile.changes import Change, together
 from casefile.pages import Pages
 from records.frames import Status, conform
 from records.money import ACCOUNTS, NOTICES, SOURCES, TRANSFER_SCORES, TRANSFERS, Ledger, Reconciled, changed
@@ -52,6 +53,10 @@ def sources_of(db: Connection, transfers: Sequence[int] | pl.Series) -> pl.DataF
     """
     found = _SOURCES.read(db, pl.Series(transfers, dtype=pl.Int64))
     found = found.join(readings.places(db, found["entry"]), on="entry", maintain_order="right").drop("entry")
+    return best_first(found)
+
+
+def best_first(found: pl.DataFrame) -> pl.DataFrame:
     rank = pl.coalesce("side", "kind").cast(pl.Enum(["from", "to", "table", "report"]))
     return found.sort("transfer", rank, maintain_order=True)
 
@@ -72,36 +77,34 @@ def notices(db: Connection) -> pl.DataFrame:
     return found.join(places, on="entry", maintain_order="left").select("entry", *readings.PLACES, "message")
 
 
-def save_sources(db: Connection, reconciled: Reconciled) -> None:
+def saving_sources(db: Connection, reconciled: Reconciled) -> Change:
     both = reconciled.sources.join(sources(db), on="entry", how="full")
     moved = both.filter(pl.col("transfer").ne_missing(pl.col("transfer_right")))
-    _SOURCES.write(
-        db, reconciled.sources, pl.concat([moved["transfer"], moved["transfer_right"]]).drop_nulls()
-    )
-    _NOTICES.write(db, reconciled.notices)
+    touched = pl.concat([moved["transfer"], moved["transfer_right"]]).drop_nulls()
+    return together(_SOURCES.writing(reconciled.sources, touched), _NOTICES.writing(reconciled.notices))
 
 
-def save(db: Connection, ledger: Ledger) -> None:
+def saving(db: Connection, ledger: Ledger) -> Change:
     """The whole ledger as it now stands, with scores in the order of its transfers."""
     following = pl.lit(revision(db) + 1, pl.Int64)
     transfers = ledger.transfers.hstack(ledger.scores.drop("transfer"))
-    removed, altered = [_REMOVED.read(db)], False
+    removed, changes = [_REMOVED.read(db)], []
     for pages, key, new in ((_TRANSFERS, "transfer", transfers), (_ACCOUNTS, "account", ledger.accounts)):
         old = pages.read(db)
         fresh, gone = changed(new, old, key)[key], old.select(key).join(new, on=key, how="anti")
         if fresh.len() or gone.height:
-            altered = True
             kept = new.select(key).join(
                 old.select(key, "revision"), on=key, how="left", maintain_order="left"
             )
             revisions = kept.select(
                 revision=pl.when(pl.col(key).is_in(fresh.implode())).then(following).otherwise("revision")
             )
-            pages.write(db, new.hstack(revisions), pl.concat([fresh, gone[key]]))
+            changes.append(pages.writing(new.hstack(revisions), pl.concat([fresh, gone[key]])))
             removed.append(gone.with_columns(revision=following))
-    if altered:
-        _REMOVED.write(db, pl.concat(removed, how="diagonal"))
-        db.execute("UPDATE ledger SET revision = revision + 1")
+    if changes:
+        changes.append(_REMOVED.writing(pl.concat(removed, how="diagonal")))
+        changes.append(lambda db: db.execute("UPDATE ledger SET revision = revision + 1"))
+    return together(*changes)
 
 
 def revision(db: Connection) -> int:

@@ -11,6 +11,7 @@ from sqlite3 import Connection
 
 import polars as pl
 
+from casefile.changes import Change, together
 from casefile.tables import AMONG
 from records.frames import conform
 
@@ -37,6 +38,9 @@ class Pages:
         return frame if keys is None else frame.filter(pl.col(str(self.key)).is_in(keys.implode()))
 
     def write(self, db: Connection, frame: pl.DataFrame, changed: pl.Series | None = None) -> None:
+        self.writing(frame, changed)(db)
+
+    def writing(self, frame: pl.DataFrame, changed: pl.Series | None = None) -> Change:
         """Replace the pages that hold these keys with the frame's rows for them; or a frame with no key."""
         frame = conform(frame, self.schema)
         parts = {0: frame}
@@ -49,19 +53,27 @@ class Pages:
                 page: frame[slice(*frame[self.key].search_sorted(ends, "left"))]
                 for page, ends in bounds.items()
             }
-        for page, part in parts.items():
-            part.write_parquet(
-                file := io.BytesIO(), compression="zstd", compression_level=1, statistics=False
-            )
-            db.execute("REPLACE INTO pages VALUES (?, ?, ?)", (self.name, page, file.getbuffer()))
+        encoded = [(self.name, page, _parquet(part)) for page, part in parts.items()]
+        return lambda db: db.executemany("REPLACE INTO pages VALUES (?, ?, ?)", encoded)
 
-    def append(self, db: Connection, frame: pl.DataFrame) -> None:
+    def appending(self, db: Connection, frame: pl.DataFrame) -> Change:
         """Rows whose keys follow all that are stored."""
-        if frame.height:
-            keys = frame[str(self.key)]
-            first = keys[0] // KEYS_A_PAGE * KEYS_A_PAGE
-            earlier = self.read(db, pl.int_range(first, keys[0], eager=True))
-            self.write(db, pl.concat([earlier, conform(frame, self.schema)]), keys)
+        if frame.is_empty():
+            return together()
+        keys = frame[str(self.key)]
+        first = keys[0] // KEYS_A_PAGE * KEYS_A_PAGE
+        earlier = self.read(db, pl.int_range(first, keys[0], eager=True))
+        return self.writing(pl.concat([earlier, conform(frame, self.schema)]), keys)
+
+
+def stamp(db: Connection) -> tuple[int, float]:
+    """Changes whenever any page does."""
+    return db.execute("SELECT max(rowid), total(length(parquet)) FROM pages").fetchone()
+
+
+def _parquet(frame: pl.DataFrame) -> memoryview:
+    frame.write_parquet(file := io.BytesIO(), compression="zstd", compression_level=1, statistics=False)
+    return file.getbuffer()
 
 
 def _pages(keys: pl.Series) -> list[int]:

@@ -6,14 +6,15 @@ the old one, whose rows stay but no longer count.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from sqlite3 import Connection
 
 import polars as pl
 
 from casefile import audit
+from casefile.changes import Change, together
 from casefile.pages import Pages
-from casefile.tables import fetch
+from casefile.tables import AMONG, fetch
 from records.frames import conform
 from records.money import LEDGER_ROWS, REPORTS
 
@@ -31,29 +32,40 @@ class Reading:
     notices: Sequence[tuple[str | None, int | None, str]]  # sheet, row, message
 
 
-def add(db: Connection, readings: Iterable[Reading]) -> tuple[pl.Series, list[str]]:
-    """Store those that are new. Gives the entries of all, and the hashes of files now read differently."""
+@dataclass(frozen=True)
+class Addition:
+    """Readings as they are about to be stored."""
+
+    entries: pl.Series  # of them all, new or not
+    reread: list[str]  # the hashes of files that now read differently
+    numbers: dict[str, int]  # of the new readings, by hash
+    frames: dict[str, pl.DataFrame]  # their ROWS and TOLD, by name
+    change: Change
+
+
+def adding(db: Connection, readings: Iterable[Reading]) -> Addition:
     stored = cache(lambda: (ROWS.read(db), TOLD.read(db)))  # needed only for a file that comes again
-    following, entries, superseded = next_entry(db), [pl.Series(dtype=pl.Int64)], []
+    following, entries, reread = next_entry(db), [pl.Series(dtype=pl.Int64)], []
+    (latest,) = db.execute(
+        "SELECT ifnull(max(seq), 0) FROM sqlite_sequence WHERE name = 'readings'"
+    ).fetchone()
+    numbers: dict[str, int] = {}
+    changes: list[Change] = []
     added: tuple[list[pl.DataFrame], ...] = ([ROWS.schema.to_frame()], [TOLD.schema.to_frame()])
     for reading in {reading.sha256: reading for reading in readings}.values():
         parts = conform(reading.rows, LEDGER_ROWS), conform(reading.reports, REPORTS)
         count = sum(part.height for part in parts)
-        sql = "SELECT id, first, count FROM readings WHERE sha256 = ? AND NOT superseded"
+        sql = "SELECT first, count FROM readings WHERE sha256 = ? AND NOT superseded"
         if known := db.execute(sql, (reading.sha256,)).fetchone():
-            number, first, length = known
+            first, length = known
             ends = pl.Series([first, first + length])
             before = (frame[slice(*frame["entry"].search_sorted(ends, "left"))] for frame in stored())
             if all(old.drop(*_NUMBERED).equals(new) for old, new in zip(before, parts, strict=True)):
                 entries.append(pl.int_range(first, first + length, eager=True))
                 continue
-            db.execute("UPDATE readings SET superseded = 1 WHERE id = ?", (number,))
-            audit.log(db, "reread", {"sha256": reading.sha256})
-            superseded.append(reading.sha256)
-        number = db.execute(
-            "INSERT INTO readings VALUES (NULL, ?, ?, ?, 0)", (reading.sha256, following, count)
-        ).lastrowid
-        db.executemany("INSERT INTO notices VALUES (?, ?, ?, ?)", [(number, *one) for one in reading.notices])
+            reread.append(reading.sha256)
+        number = numbers[reading.sha256] = latest + len(numbers) + 1
+        changes.append(partial(_record, number, reading.sha256, following, count, reading.notices))
         entries.append(pl.int_range(following, following + count, eager=True))
         for part, frames in zip(parts, added, strict=True):
             numbered = pl.int_range(pl.len()) + following
@@ -61,37 +73,62 @@ def add(db: Connection, readings: Iterable[Reading]) -> tuple[pl.Series, list[st
                 part.select(numbered.alias("entry"), pl.lit(number, pl.Int64).alias("reading"), pl.all())
             )
             following += part.height
-    for pages, frames in zip((ROWS, TOLD), added, strict=True):
-        pages.append(db, pl.concat(frames))
-    return pl.concat(entries), superseded
+    new = {pages.name: pl.concat(frames) for pages, frames in zip((ROWS, TOLD), added, strict=True)}
+    changes += [pages.appending(db, new[pages.name]) for pages in (ROWS, TOLD)]
+    return Addition(pl.concat(entries), reread, numbers, new, together(*changes))
+
+
+def _record(number: int, sha256: str, first: int, count: int, said: Sequence[tuple], db: Connection) -> None:
+    if db.execute(
+        "UPDATE readings SET superseded = 1 WHERE sha256 = ? AND NOT superseded", (sha256,)
+    ).rowcount:
+        audit.log(db, "reread", {"sha256": sha256})
+    db.execute("INSERT INTO readings VALUES (?, ?, ?, ?, 0)", (number, sha256, first, count))
+    db.executemany("INSERT INTO notices VALUES (?, ?, ?, ?)", [(number, *one) for one in said])
+    db.execute("UPDATE ledger SET entries = ?", (first + count,))
 
 
 def next_entry(db: Connection) -> int:
-    sql = "SELECT first + count FROM readings ORDER BY id DESC LIMIT 1"
-    return int((db.execute(sql).fetchone() or (0,))[0])
+    return int(db.execute("SELECT entries FROM ledger").fetchone()[0])
 
 
-def standing(db: Connection, pages: Pages) -> pl.DataFrame:
-    """The rows or reports that count. `file` ranks files by their hash, which their arrival cannot change."""
-    sql = "SELECT id, rank() OVER (ORDER BY sha256) FROM readings WHERE NOT superseded"
-    files = fetch(db, sql, (), {"reading": pl.Int64, "file": pl.Int32})
+def standing(db: Connection, pages: Pages, addition: Addition | None = None) -> pl.DataFrame:
+    """The rows or reports that count. `file` ranks files by their hash, which their arrival cannot change.
+
+    An addition's frame is taken out of it, so that its rows can leave memory with the result.
+    """
+    numbers = dict(db.execute("SELECT sha256, id FROM readings WHERE NOT superseded"))
     frame = pages.read(db, columns=[name for name in pages.schema if name != "memo"])
-    ranks = pl.col("reading").replace_strict(
-        files["reading"], files["file"], default=None, return_dtype=pl.Int32
-    )
-    return frame.with_columns(file=ranks).drop_nulls("file")
+    if addition:
+        numbers |= addition.numbers
+        frame = pl.concat([frame, addition.frames.pop(pages.name).select(frame.columns)])
+    ranks = {numbers[sha256]: rank for rank, sha256 in enumerate(sorted(numbers), 1)}
+    file = pl.col("reading").replace_strict(ranks, default=None, return_dtype=pl.Int32)
+    return frame.with_columns(file=file).drop_nulls("file")
+
+
+def positions(db: Connection, entries: pl.Series | None = None, more: Sequence[str] = ()) -> pl.DataFrame:
+    """entry, reading, sheet, row, kind (statement, table or report), side, and `more` columns of ROWS."""
+    columns = ["entry", "reading", "sheet", "row"]
+    kind = pl.when(pl.col("side").is_null()).then(pl.lit("table")).otherwise(pl.lit("statement"))
+    rows = ROWS.read(db, entries, [*columns, "side", *more]).with_columns(kind=kind)
+    reports = TOLD.read(db, entries, columns).with_columns(kind=pl.lit("report"))
+    return pl.concat([rows, reports], how="diagonal")
+
+
+def with_files(db: Connection, found: pl.DataFrame) -> pl.DataFrame:
+    """`reading` becomes `file`. A file with two names gives two rows."""
+    sql = f"""
+        SELECT r.id, i.path FROM readings r JOIN imports i USING (sha256) WHERE r.id IN {AMONG} ORDER BY i.id
+    """
+    wanted = str(found["reading"].unique().to_list())
+    paths = fetch(db, sql, [wanted], {"reading": pl.Int64, "file": pl.String})
+    return found.join(paths, on="reading", maintain_order="left_right").drop("reading")
 
 
 def places(db: Connection, entries: pl.Series) -> pl.DataFrame:
-    """entry, PLACES, kind (statement, table or report) and side. A file with two names gives two rows."""
-    columns = ["entry", "reading", "sheet", "row"]
-    kind = pl.when(pl.col("side").is_null()).then(pl.lit("table")).otherwise(pl.lit("statement"))
-    rows = ROWS.read(db, entries, [*columns, "side"]).with_columns(kind=kind)
-    reports = TOLD.read(db, entries, columns).with_columns(kind=pl.lit("report"))
-    sql = "SELECT r.id, i.path FROM readings r JOIN imports i USING (sha256) ORDER BY i.id"
-    paths = fetch(db, sql, (), {"reading": pl.Int64, "file": pl.String})
-    found = pl.concat([rows, reports], how="diagonal").join(paths, on="reading", maintain_order="left_right")
-    return found.select("entry", *PLACES, "kind", "side")
+    """entry, PLACES, kind and side."""
+    return with_files(db, positions(db, entries)).select("entry", *PLACES, "kind", "side")
 
 
 def notices(db: Connection) -> pl.DataFrame:

@@ -1,10 +1,13 @@
 """The path of money: rows into the casefile, transfers from all the rows, scores, and then the graph.
 
-Rows, transfers and scores are committed together, so the casefile never holds half an import. The caller
-holds the workspace's lock. The reconciliation and the model are imported only when there is work for them.
+Rows, transfers and scores are committed together, so the casefile never holds half an import. They are
+worked out beforehand, so that nobody's verdict waits for them. The caller holds the workspace's lock. The
+reconciliation and the model are imported only when there is work for them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -12,10 +15,11 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from casefile import imports, ledger, readings
+from casefile.changes import Change, together
 from casefile.folder import Casefile
+from casefile.pages import Pages
 from graph.store import GraphStore
 from records.frames import Status
-from records.money import Ledger
 from ringtrace.progress import Progress
 
 if TYPE_CHECKING:
@@ -45,43 +49,59 @@ def book(
     progress: Progress,
 ) -> "tuple[Booked, list[Refusal]]":
     """Also gives the notices that these files bring. Empties `found`, so that its rows can leave memory."""
-    from ingest.ledger import reconcile
     from ingest.readers import Refusal
     from ringtrace import money_scores
 
     booked = Booked(sum(one.rows.height for _, one in found), sum(one.reports.height for _, one in found))
     paths = {original.sha256: Path(original.path) for original, _ in found}
-    with casefile.write() as db:
-        for original, _ in found:
-            imports.record(db, original)
+    originals = [original for original, _ in found]
+    with casefile.read() as db:
         first, noticed = readings.next_entry(db), ledger.notices(db)
-        entries, reread = readings.add(db, [reading for _, reading in found])
+        addition = readings.adding(db, [reading for _, reading in found])
         found.clear()
-        if readings.next_entry(db) > first:
-            progress("Matching transfers", 0, None)
-            reconciled = reconcile(readings.standing(db, readings.ROWS), readings.standing(db, readings.TOLD))
-            ledger.save_sources(db, reconciled)
-            accounts, transfers = reconciled.accounts, reconciled.transfers.sort("transfer")
-            del reconciled
-            progress("Scoring transfers", 0, None)
-            ledger.save(db, Ledger(accounts, transfers, money_scores.update(db, transfers, accounts, given)))
-        elif given:
-            money_scores.renew(db, given)
+        if addition.numbers:
+            derived = deriving(db, partial(readings.standing, db, addition=addition), given, progress)
+        else:
+            derived = money_scores.renewing(db, given) if given else together()
+    with casefile.write() as db:
+        for original in originals:
+            imports.record(db, original)
+        together(addition.change, derived)(db)
+    entries = addition.entries
+    with casefile.read() as db:
         _count(db, booked, entries, first)
         notices = ledger.notices(db)
     fresh = notices.filter(
         pl.col("entry").is_in(entries.implode()) | ~pl.col("message").is_in(noticed["message"].implode())
     )
     said = [Refusal(Path(n["file"]), n["message"], n["row"], n["sheet"]) for n in fresh.to_dicts()]
-    return booked, [Refusal(paths[sha256], REREAD) for sha256 in reread] + said
+    return booked, [Refusal(paths[sha256], REREAD) for sha256 in addition.reread] + said
+
+
+def deriving(
+    db: Connection, standing: Callable[[Pages], pl.DataFrame], given: "Behaviour | None", progress: Progress
+) -> Change:
+    """Replace the ledger with what some rows and reports amount to, given as `readings.standing` does."""
+    from ingest.ledger import reconcile
+    from ringtrace import money_scores
+
+    progress("Matching transfers", 0, None)
+    reconciled = reconcile(standing(readings.ROWS), standing(readings.TOLD))
+    sources = ledger.saving_sources(db, reconciled)
+    accounts, transfers = reconciled.accounts, reconciled.transfers.sort("transfer")
+    del reconciled
+    progress("Scoring transfers", 0, None)
+    return together(sources, money_scores.updating(db, transfers, accounts, given))
 
 
 def rescore(casefile: Casefile, given: "Behaviour | None", refit: bool, progress: Progress) -> None:
     from ringtrace import money_scores
 
     progress("Scoring transfers", 0, None)
+    with casefile.read() as db:
+        change = money_scores.renewing(db, given, refit)
     with casefile.write() as db:
-        money_scores.renew(db, given, refit)
+        change(db)
 
 
 def fill_graph(casefile: Casefile, store: GraphStore, progress: Progress) -> None:

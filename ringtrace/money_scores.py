@@ -1,27 +1,37 @@
 """Which model scores a workspace's transfers, and which of them an import must score again."""
 
 from dataclasses import replace
+from functools import partial
 from sqlite3 import Connection
 
 import polars as pl
 
 from casefile import ledger, mixtures
+from casefile.changes import Change, together
 from models.transfers.behaviour import Behaviour, not_scored
 from records.errors import RingtraceError
-from records.money import changed
+from records.money import Ledger, changed
 
 _ENDS = ("from_account", "to_account")
 
 
-def update(
+def updating(
     db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame, given: Behaviour | None
-) -> pl.DataFrame:
-    """Scores in the order of these transfers, which are about to replace the stored ones."""
+) -> Change:
+    """Replace the stored transfers and accounts with these, scored."""
     stored = mixtures.in_force(db)
-    if given:
-        _enforce(db, given, given=True)
     if stored is None or (given and given.version != stored.version):
-        return _score(given or _fit(db, transfers, accounts), transfers, accounts)
+        model = given or _fit(transfers, accounts)
+        scores, enforcing = _score(model, transfers, accounts), _enforcing(model, given=bool(given))
+    else:
+        scores = _updated(db, _restored(stored), transfers, accounts)
+        enforcing = _enforcing(given, given=True) if given else together()
+    return together(enforcing, ledger.saving(db, Ledger(accounts, transfers, scores)))
+
+
+def _updated(
+    db: Connection, model: Behaviour, transfers: pl.DataFrame, accounts: pl.DataFrame
+) -> pl.DataFrame:
     old = ledger.load(db)
     moved = pl.concat(
         [changed(transfers, old.transfers, "transfer"), changed(old.transfers, transfers, "transfer")]
@@ -31,30 +41,25 @@ def update(
     stale = transfers.filter(_touches(affected) | is_moved)
     # A score depends on all that passes through either end.
     context = transfers.filter(_touches(_ends(stale)) | is_moved)
-    scores = _score(_restored(stored), context, accounts).join(stale, on="transfer", how="semi")
+    scores = _score(model, context, accounts).join(stale, on="transfer", how="semi")
     scores = pl.concat([scores, old.scores.join(stale, on="transfer", how="anti")])
     return transfers.select("transfer").join(scores, on="transfer", maintain_order="left")
 
 
-def renew(db: Connection, given: Behaviour | None, refit: bool = False) -> None:
+def renewing(db: Connection, given: Behaviour | None, refit: bool = False) -> Change:
     """Score everything again. A model that the user gave stays in force, unless `refit` drops it."""
     stored, old = mixtures.in_force(db), ledger.load(db)
-    model = given
-    if given:
-        _enforce(db, given, given=True)
-    elif stored and stored.given and not refit:
-        model = _restored(stored)
-    else:
-        model = _fit(db, old.transfers, old.accounts)
-    ledger.save(db, replace(old, scores=_score(model, old.transfers, old.accounts)))
+    if not given and stored and stored.given and not refit:
+        given = _restored(stored)
+    model = given or _fit(old.transfers, old.accounts)
+    scored = replace(old, scores=_score(model, old.transfers, old.accounts))
+    return together(_enforcing(model, given=bool(given)), ledger.saving(db, scored))
 
 
-def _fit(db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame) -> Behaviour | None:
+def _fit(transfers: pl.DataFrame, accounts: pl.DataFrame) -> Behaviour | None:
     named = transfers.drop_nulls("report")["to_account"].drop_nulls().unique().to_list()
     # Fitted on a sample, which must not depend on the ids that the order of arrival gave.
-    model = Behaviour.fit(transfers.sort("at", "sequence"), accounts, named) if transfers.height else None
-    _enforce(db, model, given=False)
-    return model
+    return Behaviour.fit(transfers.sort("at", "sequence"), accounts, named) if transfers.height else None
 
 
 def _restored(stored: mixtures.StoredMixture) -> Behaviour:
@@ -67,8 +72,9 @@ def _restored(stored: mixtures.StoredMixture) -> Behaviour:
         ) from error
 
 
-def _enforce(db: Connection, model: Behaviour | None, given: bool) -> None:
-    mixtures.enforce(db, mixtures.StoredMixture(model.version, model.to_bytes(), given) if model else None)
+def _enforcing(model: Behaviour | None, given: bool) -> Change:
+    stored = mixtures.StoredMixture(model.version, model.to_bytes(), given) if model else None
+    return partial(mixtures.enforce, mixture=stored)
 
 
 def _score(model: Behaviour | None, transfers: pl.DataFrame, accounts: pl.DataFrame) -> pl.DataFrame:
