@@ -4,8 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from graph.rows import SECOND
 from graph.schema import RELATIONSHIPS
 from records.money import Ledger
+
+ACCOUNT_PARTS = {
+    "bank": pl.col("id").str.extract(r"^(\d+):"),
+    "number": pl.col("id").str.extract(r"^(?:\d+:)?(\S+)"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ def ledger_rows(ledger: Ledger, removed: pl.DataFrame | None) -> LedgerRows:
     transfers = (
         _once(ledger.transfers, "transfer")
         .join(_once(ledger.scores, "transfer"), "transfer", "left", maintain_order="left")
-        .with_columns(id="transfer", second=pl.col("at").dt.epoch("s"))
+        .with_columns(id="transfer", second=SECOND)
     )
     known = accounts["id"].implode()
     if not all(transfers.select(pl.col("from_account", "to_account").is_in(known).all()).row(0)):
@@ -48,9 +54,7 @@ def ledger_rows(ledger: Ledger, removed: pl.DataFrame | None) -> LedgerRows:
     gone = listed("account", pl.String())
     return LedgerRows(
         {
-            "Account": accounts.with_columns(
-                bank=pl.col("id").str.extract(r"^(\d+):"), number=pl.col("id").str.extract(r"^(?:\d+:)?(\S+)")
-            ),
+            "Account": accounts.with_columns(**ACCOUNT_PARTS, in_ledger=True),
             "Party": pl.concat(parties).unique("id", maintain_order=True),
         },
         edges,

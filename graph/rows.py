@@ -11,6 +11,7 @@ from records.frames import CallBatch, Scoring
 Rows = dict[str, pl.DataFrame]
 
 QUALIFIER = pl.concat_str("family", "value", separator=":")
+SECOND = pl.col("at").dt.epoch("s")
 
 
 def _within_call(letter: str, number: str) -> pl.Expr:
@@ -27,7 +28,16 @@ def call_rows(batch: CallBatch) -> Rows:
     facts = once(batch.facts.join(batch.quotes, ["call", "fact"], "left", maintain_order="left"), "fact")
     qualifiers = once(batch.qualifiers, "fact", "family", "value")
     return {
-        "Call": once(batch.calls).select("call", "name", "at", "caller", "callee", id="call"),
+        "Call": once(batch.calls).select(
+            "call",
+            "name",
+            "at",
+            "caller",
+            "callee",
+            id="call",
+            second=SECOND,
+            month=pl.col("at").dt.strftime("%Y-%m"),
+        ),
         "Entity": once(batch.entities, "entity").select(
             "call", "type", "name", id=_within_call("e", "entity"), number="entity"
         ),

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from itertools import product
 
 # Ladybug's names for the types. Neo4j needs none.
 TEXT, WHOLE, REAL, TRUTH, TIME = "STRING", "INT64", "DOUBLE", "BOOLEAN", "TIMESTAMP"
@@ -40,8 +41,17 @@ SCORE = {
     "model": TEXT,
 }
 
+MEMBERS = ("Call", "Report")
+THINGS = ("Account", "Phone", "Website", "Messenger", "App", "Amount", "Persona", "Detail")
+# What every thing has for as long as a member names it.
+NAMED = {"value": TEXT, "common": TRUTH}
+
 NODES = {
-    "Call": Node({"name": TEXT, "at": TIME, "caller": TEXT, "callee": TEXT, **SCORE}, ("name", "score")),
+    "Call": Node(
+        {"name": TEXT, "at": TIME, "second": WHOLE, "month": TEXT, "caller": TEXT, "callee": TEXT, **SCORE},
+        ("name", "score"),
+    ),
+    "Report": Node({"name": TEXT, "at": TIME, "second": WHOLE, "amount": WHOLE}, ("name",)),
     "Fact": Node(
         {
             "number": WHOLE,
@@ -59,10 +69,15 @@ NODES = {
     "Entity": Node({"number": WHOLE, "type": TEXT, "name": TEXT}, within_call=True),
     "Qualifier": Node({"family": TEXT, "value": TEXT}),
     "Account": Node(
-        {"bank": TEXT, "number": TEXT, "holder": TEXT, "since": TIME, "until": TIME, "victim": TRUTH},
+        {"bank": TEXT, "number": TEXT, "holder": TEXT, "since": TIME, "until": TIME, "victim": TRUTH}
+        | {"in_ledger": TRUTH, **NAMED},
         ("number", "holder"),
     ),
     "Party": Node({"name": TEXT, "channel": TEXT}, ("name",)),
+    **dict.fromkeys(("Phone", "Website", "Messenger", "App", "Persona"), Node(NAMED, ("value",))),
+    "Amount": Node({"amount": WHOLE, **NAMED}),
+    "Detail": Node({"kind": TEXT, **NAMED}, ("value",)),
+    "Ring": Node({}),
     # The one node that says whose graph this is. `graph` is the store's id.
     "Graph": Node({"workspace": TEXT, "graph": TEXT, "layout": TEXT}),
 }
@@ -94,6 +109,25 @@ RELATIONSHIPS = {
         unique=("id",),
         indexed=("report",),
     ),
+    "NAMES": Relationship(
+        tuple(product(MEMBERS, THINGS)),
+        {
+            "kind": TEXT,
+            "value": TEXT,
+            "role": TEXT,
+            "forgeable": TRUTH,
+            "holder": TEXT,
+            "quote": TEXT,
+            "span_start": WHOLE,
+            "span_end": WHOLE,
+        },
+    ),
+    "REFERS_TO": Relationship(tuple(("Entity", thing) for thing in THINGS if thing != "Phone")),
+    "LINKED": Relationship(
+        tuple(product(MEMBERS, MEMBERS)),
+        {"id": TEXT, "kind": TEXT, "strength": REAL, "standing": TEXT, "reason": TEXT},
+    ),
+    "IN_RING": Relationship(tuple((member, "Ring") for member in MEMBERS)),
 }
 
 # A graph that was made to any other declaration is made anew.

@@ -7,6 +7,7 @@ from typing import Any, Protocol, Self
 import polars as pl
 
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.links import Ties
 from records.money import Ledger
 
 
@@ -31,7 +32,7 @@ class GraphStore(Protocol):
         """
 
     def write_calls(self, batch: CallBatch) -> None:
-        """Store each call whole or not at all. One that is already there is replaced, scores and all."""
+        """Store each call whole or not at all. One already there is replaced, and loses scores and ties."""
 
     def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
         """What the graph views read, through Cypher. Raises if any of the calls is not stored."""
@@ -43,9 +44,19 @@ class GraphStore(Protocol):
         """Add these accounts and transfers, or replace those that have their ids. Safe to repeat.
 
         `removed` has a `transfer` column, an `account` column or both, and nulls in them are passed over.
-        These are deleted, unless `ledger` has them. An account takes its remaining transfers with it.
+        These are deleted, unless `ledger` has them. An account takes its remaining transfers with it,
+        and stays as a bare number for as long as a member names it.
         One call is quicker than several, however large it is.
         """
+
+    def write_ties(self, ties: Ties) -> None:
+        """Replace what each of the members names, its ring, and every link that touches it. Safe to repeat.
+
+        Reports are made or updated here. A link is passed over if its other end is not stored.
+        """
+
+    def remove(self, members: Sequence[str]) -> None:
+        """Delete these calls and reports, and each thing or ring that only they led to."""
 
     def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
         """Run one of Ringtrace's own statements, whose columns are those of `schema`, with no limits."""

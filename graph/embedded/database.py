@@ -9,7 +9,7 @@ from typing import Any
 import ladybug
 
 from graph.cypher import statement
-from graph.embedded import ledger
+from graph.embedded import ledger, ties
 from graph.embedded.files import GRAPH, SUSPECT
 from graph.embedded.tables import declaration, execute
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
@@ -54,10 +54,7 @@ class Database:
 
     def write_calls(self, calls: list[str], files: Files) -> None:
         with self._writing(files) as connection:
-            stored = _Calls(connection, calls)
-            if stored.exist:
-                for part in ("entities", "facts", "calls"):
-                    stored.run(f"ladybug/delete_{part}")
+            _delete_calls(connection, calls)
             for name in files:
                 shared = name == "Qualifier"
                 connection.execute(
@@ -87,6 +84,17 @@ class Database:
     def write_ledger(self, files: Files) -> None:
         with self._writing(files) as connection:
             ledger.write(connection, files.keys())
+
+    def write_ties(self, members: ties.Ids, files: Files) -> None:
+        with self._writing(files) as connection:
+            ties.write(connection, members, files.keys())
+
+    def remove(self, members: Mapping[str, list[str]]) -> None:
+        with self._writing({}) as connection:
+            _delete_calls(connection, members["Call"])
+            if reports := members["Report"]:
+                ties.write(connection, {"Report": reports}, ())
+                execute(connection, statement("ladybug/delete_reports"), ids=reports)
 
     def fetch(self, name: str, parameters: dict[str, Any]) -> bytes:
         """Parquet, which spares both processes the import of Arrow."""
@@ -125,6 +133,14 @@ class Database:
         finally:
             for path in Path().glob("*.parquet"):
                 path.unlink()
+
+
+def _delete_calls(connection: ladybug.Connection, calls: list[str]) -> None:
+    stored = _Calls(connection, calls)
+    if stored.exist:
+        ties.write(connection, {"Call": calls}, ())
+        for part in ("entities", "facts", "calls"):
+            stored.run(f"ladybug/delete_{part}")
 
 
 class _Calls:

@@ -27,11 +27,15 @@ def write(connection: ladybug.Connection, files: Collection[str]) -> None:
         run("delete_stale_transfers")
     if "gone" in files:
         run("delete_accounts")
+        # Those that are left are named by a call or a report.
+        if named := [account for [account] in run("bare_accounts").get_all()]:
+            for edge in ("-[r:TRANSFER]->", "<-[r:TRANSFER]-"):
+                execute(connection, statement("ladybug/delete_ties", LABEL="Account", EDGE=edge), ids=named)
     if "Account" in files:
         run("set_accounts")
     for label in ("Account", "Party"):
         if label in files:
-            execute(connection, statement("ladybug/pick_new_nodes").replace("LABEL", label))
+            execute(connection, statement("ladybug/pick_new_nodes", LABEL=label))
             execute(connection, f"COPY {label} FROM 'new_{label}.parquet'")
     _copy(connection, files)
     if stale or "gone" in files:
@@ -46,8 +50,8 @@ def _copy_all_but_stale(connection: ladybug.Connection, stale: int) -> None:
         execute(connection, "COPY Stale FROM 'stale.parquet'")
     for (source, target), part in product(ENDS, range(parts)):
         files.append(f"{source}_{target}_kept{part}")
-        keep = statement("ladybug/keep_transfers").replace("SOURCE", source).replace("TARGET", target)
-        execute(connection, keep.replace("FILE", files[-1]), parts=parts, part=part)
+        keep = statement("ladybug/keep_transfers", SOURCE=source, TARGET=target, FILE=files[-1])
+        execute(connection, keep, parts=parts, part=part)
     execute(connection, "DROP TABLE Stale")
     execute(connection, "DROP TABLE TRANSFER")
     execute(connection, declaration("TRANSFER"))

@@ -15,8 +15,10 @@ from graph.ledger import LedgerRows, ledger_rows
 from graph.limits import LIMITS, Limits
 from graph.rows import call_rows, score_rows
 from graph.store import GraphStore
+from graph.ties import by_label, tie_rows
 from graph.values import table
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.links import Ties
 from records.money import Ledger
 
 DTYPES: dict[str, Any] = {
@@ -61,6 +63,15 @@ class EmbeddedStore(GraphStore):
         del ledger  # the owner is about to need the memory
         if files:
             self._channel.ask("write_ledger", files)
+
+    def write_ties(self, ties: Ties) -> None:
+        rows = tie_rows(ties, self)
+        files = {label: _parquet(_as_declared(label, frame)) for label, frame in rows.nodes.items()}
+        files |= {"-".join(key): _parquet(_as_declared(key[0], frame)) for key, frame in rows.edges.items()}
+        self._channel.ask("write_ties", rows.members, files)
+
+    def remove(self, members: Sequence[str]) -> None:
+        self._channel.ask("remove", by_label(members))
 
     def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
         answer = pl.read_parquet(self._channel.ask("fetch", name, dict(parameters)))

@@ -17,6 +17,7 @@ from graph.cypher import statement
 from graph.guard import admit
 from graph.ledger import ledger_rows
 from graph.limits import LIMITS, Limits
+from graph.neo4j import ties as tying
 from graph.neo4j.batches import call_parameters, score_parameters
 from graph.neo4j.ledger import ledger_steps
 from graph.neo4j.query import run_query
@@ -24,10 +25,14 @@ from graph.neo4j.server import driver_settings, explained
 from graph.rows import call_rows, score_rows
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from graph.store import GraphStore, Neo4jAddress
+from graph.ties import TieRows, by_label, tie_rows
 from graph.values import table
 from records.errors import RingtraceError
 from records.frames import CallBatch, Scoring, Subgraphs
+from records.links import Ties
 from records.money import Ledger
+
+REMOVED_AT_ONCE = 200
 
 
 class Neo4jStore(GraphStore):
@@ -50,6 +55,8 @@ class Neo4jStore(GraphStore):
     def write_calls(self, batch: CallBatch) -> None:
         rows = call_rows(batch)
         with self._alone(), _workers() as workers:
+            # First and alone: two transactions would each leave a thing that only the other's call named.
+            self._tie(TieRows({"Call": rows["Call"]["id"].to_list()}))
             self._run(["neo4j/merge_qualifiers"], {"qualifiers": rows["Qualifier"].to_dicts()})
             replace = partial(self._run, ["neo4j/delete_calls", "neo4j/create_calls"])
             list(workers.map(replace, call_parameters(rows)))
@@ -72,6 +79,18 @@ class Neo4jStore(GraphStore):
         with self._alone():
             for names, parameters in ledger_steps(rows):
                 self._run(names, parameters)
+
+    def write_ties(self, ties: Ties) -> None:
+        rows = tie_rows(ties, self)
+        with self._alone():
+            self._tie(rows)
+
+    def remove(self, members: Sequence[str]) -> None:
+        with self._alone():
+            for first in range(0, len(members), REMOVED_AT_ONCE):
+                part = members[first : first + REMOVED_AT_ONCE]
+                self._tie(TieRows(by_label(part)))
+                self._run(["neo4j/delete_calls", "neo4j/delete_reports"], {"ids": list(part)})
 
     def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
         with self._alone() as transaction:
@@ -107,6 +126,10 @@ class Neo4jStore(GraphStore):
 
         with self._session() as session:
             return session.execute_write(work)
+
+    def _tie(self, rows: TieRows) -> None:
+        with self._session() as session:
+            session.execute_write(tying.write, rows)
 
     @contextmanager
     def _alone(self) -> Iterator[neo4j.Transaction]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from graph.connect import open_store
-from graph.schema import NODES, SCORE
+from graph.schema import SCORE
 from records import frames
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
@@ -94,7 +94,7 @@ def test_every_declared_property_is_stored_in_its_place_and_the_transcript_is_no
     assert_frame_equal(frames.conform(quotes, frames.QUOTES), batch.quotes, check_row_order=False)
     nodes = store.query("MATCH (n) RETURN n")["n"]
     assert not nodes.str.contains(batch.calls["text"][0]).any()
-    assert set(nodes.str.json_path_match("$._label")) == set(NODES) - {"Account", "Party"}
+    assert set(nodes.str.json_path_match("$._label")) == {"Graph", "Call", "Fact", "Entity", "Qualifier"}
 
 
 def assert_scored(store, scoring):

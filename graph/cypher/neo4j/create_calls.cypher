@@ -4,7 +4,10 @@ UNWIND $qualifiers AS qualifier
 MATCH (q:Qualifier {id: qualifier.id})
 WITH collect(q) AS qualifiers
 UNWIND $calls AS row
-CREATE (c:Call:Ringtrace {id: row.id, name: row.name, at: row.at, caller: row.caller, callee: row.callee})
+CREATE (c:Call:Ringtrace {
+  id: row.id, name: row.name, at: row.at, second: row.second, month: row.month, caller: row.caller,
+  callee: row.callee
+})
 WITH qualifiers, row, c
 CALL (row) {
   UNWIND row.entities AS entity

@@ -1,3 +1,3 @@
 UNWIND $rows AS row
 MERGE (a:Account:Ringtrace {id: row.id})
-SET a = row
+SET a += row

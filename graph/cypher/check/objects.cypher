@@ -1,0 +1,3 @@
+MATCH (c:Call) WHERE c.id >= $first AND c.id < $last
+MATCH (c)-[:STATES]->(f:Fact)-[:OBJECT]->(e:Entity)
+RETURN f.id AS source, e.id AS target

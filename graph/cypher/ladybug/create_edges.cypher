@@ -1,0 +1,6 @@
+// A row with an end that is not stored matches nothing.
+LOAD FROM 'TYPE-SOURCE-TARGET.parquet'
+MATCH (a:SOURCE {id: source})
+WITH *
+MATCH (b:TARGET {id: target})
+CREATE (a)-[:TYPE {PROPERTIES}]->(b)

@@ -1,0 +1,3 @@
+UNWIND $ids AS wanted
+MATCH (r:Report {id: wanted})
+DETACH DELETE r

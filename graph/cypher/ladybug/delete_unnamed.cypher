@@ -1,0 +1,4 @@
+UNWIND $ids AS wanted
+MATCH (t:LABEL {id: wanted})
+WITH t WHERE t.value IS NULL AND NOT KEPT
+DETACH DELETE t

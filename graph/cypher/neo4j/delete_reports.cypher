@@ -1,0 +1,2 @@
+MATCH (r:Report:Ringtrace) WHERE r.id IN $ids
+DETACH DELETE r
