@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from casefile.tables import AMONG, delete, fetch, insert, listed, select
+from records.errors import RingtraceError
 from records.frames import (
     CALLS,
     ENTITIES,
@@ -91,3 +92,20 @@ def sizes(db: Connection, condition: str, *parameters: Any) -> pl.DataFrame:
         WHERE number IN (SELECT number FROM calls WHERE {condition}) ORDER BY number
     """
     return fetch(db, sql, parameters, {"call": pl.String, "characters": pl.Int64})
+
+
+def names(db: Connection) -> pl.DataFrame:
+    """id, name, in the order imported."""
+    return fetch(db, "SELECT id, name FROM calls ORDER BY number", (), {"id": pl.String, "name": pl.String})
+
+
+def called(known: pl.DataFrame, wanted: Sequence[str]) -> pl.Series:
+    """The ids of the calls among `names` that have these names or ids, in the order asked for."""
+    asked = pl.DataFrame({"asked": wanted}).select(
+        pl.col("asked").str.normalize("NFC").unique(maintain_order=True)
+    )
+    either = pl.concat([known.with_columns(asked="name"), known.with_columns(asked="id")])
+    found = asked.join(either, on="asked", how="left", maintain_order="left_right")
+    for missing in found.filter(pl.col("id").is_null())["asked"]:
+        raise RingtraceError(f"No call is named {missing!r}. `ringtrace export calls` lists the names.")
+    return found["id"].unique(maintain_order=True)

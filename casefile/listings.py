@@ -5,6 +5,7 @@ from sqlite3 import Connection
 
 import polars as pl
 
+from casefile.members import RING
 from casefile.tables import AMONG, fetch, listed
 from casefile.verdicts import STANDING
 from records.frames import CALLS, SCORES, Status
@@ -16,6 +17,8 @@ _CALL = {
     **{name: (f"s.{name}", dtype) for name, dtype in SCORES.items() if name != "call"},
     **{name: (f"c.{name}", CALLS[name]) for name in ("at", "caller", "callee")},
     "verdict": (STANDING, pl.String),
+    "ring": (RING, pl.String),
+    "raised": ("m.raised", pl.String),
 }
 _FACT = {
     "name": ("c.name", pl.String),
@@ -38,7 +41,7 @@ _QUALIFIER = {
     "value": ("q.value", pl.String),
     "attention": ("a.attention", pl.Float64),
 }
-_SCORED = "calls c JOIN scores s ON s.call = c.number"
+_SCORED = "calls c JOIN scores s ON s.call = c.number LEFT JOIN members m ON m.call = c.number"
 
 
 def counts(db: Connection) -> dict[Status, int]:

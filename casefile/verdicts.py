@@ -22,14 +22,20 @@ class Verdict(StrEnum):
     INCONCLUSIVE = "inconclusive"
 
 
-def record(db: Connection, call: str, verdict: str, note: str = "", author: str = "") -> None:
-    if verdict not in tuple(Verdict):
-        raise RingtraceError(f"A verdict is one of {', '.join(Verdict)}, not {verdict!r}.")
+def signed(note: str, author: str) -> tuple[str, str]:
+    """A person's note and name, as they are stored."""
     note, author = note.replace("\r\n", "\n").strip(), author.strip() or audit.current_user()
     if len(note) > LONGEST_NOTE or len(author) > LONGEST_AUTHOR:
         raise RingtraceError(
             f"A note has at most {LONGEST_NOTE:,} characters, and an author's name {LONGEST_AUTHOR}."
         )
+    return note, author
+
+
+def record(db: Connection, call: str, verdict: str, note: str = "", author: str = "") -> None:
+    if verdict not in tuple(Verdict):
+        raise RingtraceError(f"A verdict is one of {', '.join(Verdict)}, not {verdict!r}.")
+    note, author = signed(note, author)
     added = db.execute(
         "INSERT INTO verdicts SELECT NULL, number, ?, ?, ?, ? FROM calls WHERE id = ?",
         (str(verdict), note, author, audit.now(), call),

@@ -6,20 +6,24 @@ ones that heal a crash or fill a new graph. The caller holds the workspace's loc
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from casefile import audit, calls, imports, scores
+from casefile import audit, calls, imports, members, namings, scores
 from casefile.folder import Casefile
 from graph.store import GraphStore
+from ingest.details import find_details
 from ingest.extractor import Extractor
+from ingest.identifiers import find_identifiers
 from ingest.quotes import quote
 from ingest.transcript import prepare
 from records.errors import RingtraceError
-from records.frames import TEXTS, conform
+from records.frames import TEXTS, Extraction, conform
 from ringtrace.batches import batched, measured
 from ringtrace.classifiers import load_classifier
 from ringtrace.identity import call_ids
@@ -27,6 +31,16 @@ from ringtrace.progress import Progress
 
 if TYPE_CHECKING:
     from models.calls.classifier import Classifier
+
+
+@dataclass(frozen=True)
+class _Findings:
+    """All that is read from some calls' words."""
+
+    calls: list[str]
+    extraction: Extraction
+    quotes: pl.DataFrame
+    mentions: pl.DataFrame
 
 
 class CallPath:
@@ -89,16 +103,13 @@ class CallPath:
             new.select("position", "call"), on="position", maintain_order="left"
         )
         if new.height:
-            texts, ids = conform(new, TEXTS), new["call"].to_list()
-            extraction = self._extractor.extract(texts)
-            quotes = quote(texts, turns, extraction.facts)
+            findings = self._find(new, turns)
             if model:  # no call may be left waiting for a model that does not load
                 self.check(model)
         with self._casefile.write() as db:
             if new.height:
                 calls.add(db, new, turns)
-                calls.save_facts(db, ids, extraction, quotes, self._extractor.fingerprint)
-                scores.request(db, ids, model)
+                self._save(db, findings, model)
             supplied = {file: imports.record(db, originals[file]) for file in found["file"].unique().sort()}
             sources = found.select("call", pl.col("file").replace_strict(supplied).alias("import"), "row")
             imports.add_sources(db, sources)
@@ -109,12 +120,23 @@ class CallPath:
             stale = scores.stale(db, model, self._extractor.fingerprint)
         for batch in self._batches("Extracting", stale):
             with self._casefile.read() as db:
-                texts, turns = calls.texts(db, batch), calls.turns(db, batch)
-            extraction = self._extractor.extract(texts)
-            quotes = quote(texts, turns, extraction.facts)
+                stored = calls.load(db, batch)
+            findings = self._find(stored.calls, stored.turns)
             with self._casefile.write() as db:
-                calls.save_facts(db, batch, extraction, quotes, self._extractor.fingerprint)
-                scores.request(db, batch, model)
+                self._save(db, findings, model)
+
+    def _find(self, found: pl.DataFrame, turns: pl.DataFrame) -> _Findings:
+        texts = conform(found, TEXTS)
+        extraction = self._extractor.extract(texts)
+        named = [find_identifiers(found.select("call", "text", "caller", "callee")), find_details(texts)]
+        quotes = quote(texts, turns, extraction.facts)
+        return _Findings(texts["call"].to_list(), extraction, quotes, pl.concat(named))
+
+    def _save(self, db: Connection, found: _Findings, model: Path | None) -> None:
+        calls.save_facts(db, found.calls, found.extraction, found.quotes, self._extractor.fingerprint)
+        members.enrol(db, found.calls)
+        namings.save(db, found.calls, found.mentions)
+        scores.request(db, found.calls, model)
 
     def _fill_graph(self) -> str:
         """Returns the id of the graph that was filled."""
@@ -130,6 +152,7 @@ class CallPath:
                 self._graph.write_scores(scoring.only(scored))
             with self._casefile.write() as db:
                 calls.mark(db, batch, graph)
+                members.touch(db, batch)  # a call that is written again loses its ties
         return graph
 
     def _score(self, batch: list[str], model: Path | None) -> None:

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from casefile import calls, imports, ledger, readings, scores
+from casefile import calls, imports, ledger, members, readings, scores
 from casefile.folder import Casefile
 from graph.store import GraphStore
-from ringtrace import money
+from ringtrace import money, ties
 from ringtrace.classifiers import model_folder
 from ringtrace.progress import Progress
 
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from ingest.readers import Refusal
     from models.transfers.behaviour import Behaviour
     from ringtrace.calls import CallPath
+
+
+LINKED_AT_ONCE = 2_000
 
 
 @dataclass
@@ -68,12 +71,28 @@ class Pipeline:
         return count
 
     def settle(self) -> None:
-        """Score all that waits, and leave the graph holding all that the casefile holds."""
+        """Score and link all that waits, and leave the graph holding all that the casefile holds."""
+        ties.remove_gone(self._casefile, self._graph)
         money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
-            unfinished = scores.unfinished(db) or calls.missing_from(db, self._graph.id).height
+            unfinished = scores.waiting(db) or calls.missing_from(db, self._graph.id).height
         if unfinished:
             self._calls.settle()
+        self._link()
+        ties.write(self._casefile, self._graph)
+
+    def _link(self) -> None:
+        with self._casefile.read() as db:
+            if not members.unlinked(db):
+                return
+            stale = members.stale(db)
+        from ringtrace.linking import link
+
+        for done in range(0, len(stale) or 1, LINKED_AT_ONCE):
+            self._progress("Linking", done, len(stale))
+            with self._casefile.write() as db:
+                link(db, stale[done : done + LINKED_AT_ONCE])
+        self._progress("Linking", len(stale), len(stale))
 
     def _model(self, given: str | Path | None) -> Path | None:
         """The folder of the call model in force. One that is given, and loads, takes its place."""

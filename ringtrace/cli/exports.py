@@ -7,6 +7,20 @@ import typer
 from ringtrace.cli.options import OutOption, WorkspaceOption, opened
 from ringtrace.cli.terminal import deliver
 
+# Each is a method of Workspace too.
+TABLES = {
+    "calls": "Every call, with its score, ring and verdict.",
+    "facts": "Every fact, with its qualifiers and quotation.",
+    "identifiers": "Every phone, account, website, messenger id, app and amount that a call or report names.",
+    "details": "Every persona, and every suspect, case number and place in a story.",
+    "links": "Every link, with its strength and a reason that quotes both sides.",
+    "rings": "Every ring, with its numbers of calls, victims and accounts.",
+    "transfers": "Every transfer, with its score and the files and rows that tell of it.",
+    "reports": "Every victim's report, and whether it has joined a row.",
+    "accounts": "Every account, with its holder and the period that its statements cover.",
+    "notices": "Gaps in balances, and reports that need a look.",
+}
+
 export = typer.Typer(no_args_is_help=True)
 
 
@@ -15,52 +29,16 @@ def _before_any_table(workspace: WorkspaceOption = None) -> None:
     """Write one of the workspace's tables."""
 
 
-@export.command()
-def calls(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Every call, with its score and verdict."""
-    with opened(context) as source:
-        table = source.calls()
-    deliver(table, out)
+def _add_table(name: str, about: str) -> None:
+    @export.command(name, help=about)
+    def table(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
+        with opened(context) as source:
+            found = getattr(source, name)()
+        deliver(found, out)
 
 
-@export.command()
-def facts(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Every fact, with its qualifiers and quotation."""
-    with opened(context) as source:
-        table = source.facts()
-    deliver(table, out)
-
-
-@export.command()
-def transfers(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Every transfer, with its score and the files and rows that tell of it."""
-    with opened(context) as source:
-        table = source.transfers()
-    deliver(table, out)
-
-
-@export.command()
-def reports(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Every victim's report, and whether it has joined a row."""
-    with opened(context) as source:
-        table = source.reports()
-    deliver(table, out)
-
-
-@export.command()
-def accounts(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Every account, with its holder and the period that its statements cover."""
-    with opened(context) as source:
-        table = source.accounts()
-    deliver(table, out)
-
-
-@export.command()
-def notices(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
-    """Gaps in balances, and reports that need a look."""
-    with opened(context) as source:
-        table = source.notices()
-    deliver(table, out)
+for _name, _about in TABLES.items():
+    _add_table(_name, _about)
 
 
 def query(
@@ -69,7 +47,7 @@ def query(
     saved: Annotated[str | None, typer.Option(metavar="NAME", help="Run a saved pattern instead.")] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=NUMBER", help="Override a default of the saved pattern."),
+        typer.Option("--set", metavar="NAME=VALUE", help="Override a default of the saved pattern."),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the saved patterns and defaults.")] = False,
     out: OutOption = None,

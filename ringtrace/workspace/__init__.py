@@ -47,5 +47,3 @@ def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Work
     if refusals:
         raise RingtraceError(f"{refusals[0]} Reinstall Ringtrace.")
     return workspace
-
-

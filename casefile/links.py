@@ -1,0 +1,114 @@
+"""Links between members, and the reasons that people read."""
+
+from collections.abc import Collection, Iterable
+from sqlite3 import Connection
+
+import polars as pl
+
+from casefile import members, namings
+from casefile.tables import AMONG, fetch, listed
+from records.frames import conform
+from records.links import LINKS, Kind, Link, Mention, Note, Role, Standing, Ties
+
+COLUMNS = ", ".join(f"l.{name}" for name in Link._fields)
+TOUCHING = "(l.a IN (SELECT value FROM json_each(?1)) OR l.b IN (SELECT value FROM json_each(?1)))"
+STANDING = f"iif(l.hub, '{Standing.SUGGESTED}', l.standing)"
+
+_LISTED = {
+    "name_a": "a.name",
+    "name_b": "b.name",
+    "kind": "l.kind",
+    "strength": "l.strength",
+    "standing": STANDING,
+    "link": "l.id",
+    **{name: f"l.{name}" for name in ("a", "b", "basis", "value", "role_a", "role_b", "quote_a", "quote_b")},
+    "note": f"iif(l.hub, '{Note.HUB.name}', l.note)",
+    "ring_a": "'R' || a.ring",
+    "ring_b": "'R' || b.ring",
+    "decided_by": "d.author",
+    "decided_at": "d.at",
+}
+# What both ends share, by basis.
+SHARED: dict[str, str] = {
+    Mention.ACCOUNT: "The same account",
+    Mention.PHONE: "The same phone number",
+    Mention.MESSENGER: "The same messenger id",
+    Mention.WEBSITE: "The same website",
+    Mention.APP: "The same app",
+    Mention.PERSONA: "The same persona",
+    Mention.SUSPECT: "The same suspect in the story",
+    Mention.CASE: "The same case number",
+    Mention.PLACE: "The same place in the story",
+    Kind.MONEY: "The money meets in one account",
+    Kind.SCRIPT: "The same script",
+    Kind.DUPLICATE: "Two transcripts of one recording",
+}
+_UNSPOKEN = {Role.CALLER.value: "the displayed caller number", Role.CALLEE.value: "the number called"}
+
+
+def save(db: Connection, found: Iterable[Link], decided: Collection[str]) -> set[str]:
+    """These are now the links of the stale pairs. Returns the members whose links changed."""
+    sql = f"SELECT {COLUMNS} FROM stale_pairs CROSS JOIN links l USING (a, b)"
+    old = {row[0]: Link(*row) for row in db.execute(sql)}
+    new = {link.id: link for link in found}
+    gone = [link for key, link in old.items() if key not in new and key not in decided]
+    changed = [link for key, link in new.items() if old.get(key) != link]
+    db.execute(f"DELETE FROM links WHERE id IN {AMONG}", listed(link.id for link in gone))
+    db.executemany(f"REPLACE INTO links VALUES ({'?, ' * len(Link._fields)}0)", changed)
+    # A decided link whose grounds are gone still follows its latest decision.
+    kept = [link for key, link in old.items() if key not in new and key in decided]
+    latest = "(SELECT decision FROM decisions WHERE link = ?1 ORDER BY id DESC LIMIT 1)"
+    sql = f"UPDATE links SET standing = {latest}, raises = NULL, hub = 0 WHERE id = ?1"
+    db.executemany(sql, (link[:1] for link in kept))
+    db.execute("DELETE FROM stale_pairs")
+    return {end for link in (*gone, *changed, *kept) for end in (link.a, link.b)}
+
+
+def raise_for_review(db: Connection, among: Iterable[str]) -> None:
+    sql = f"""
+        UPDATE members SET raised = (
+            SELECT id FROM links WHERE (a = members.id OR b = members.id) AND raises = members.id
+            ORDER BY strength DESC, id LIMIT 1)
+        WHERE id IN {AMONG}
+    """
+    db.execute(sql, listed(among))
+
+
+def listing(db: Connection, touching: Iterable[str] | None = None, limit: int = -1) -> pl.DataFrame:
+    """Strongest first. `reason` is in English, and its parts are there to be put in another language."""
+    where, parameters = ("true", ()) if touching is None else (TOUCHING, listed(touching))
+    return _listing(db, where, parameters, limit)
+
+
+def by_id(db: Connection, links: Iterable[str]) -> pl.DataFrame:
+    return _listing(db, f"l.id IN {AMONG}", listed(links), -1)
+
+
+def ties(db: Connection, among: Collection[str]) -> Ties:
+    return Ties(members.load(db, among), namings.load(db, among), conform(listing(db, among), LINKS))
+
+
+def _listing(db: Connection, where: str, parameters: tuple[str, ...], limit: int) -> pl.DataFrame:
+    sql = f"""
+        SELECT {", ".join(_LISTED.values())}
+        FROM links l JOIN members a ON a.id = l.a JOIN members b ON b.id = l.b
+        LEFT JOIN decisions d ON d.id = (SELECT max(id) FROM decisions WHERE link = l.id)
+            AND d.decision IS NOT NULL
+        WHERE {where} ORDER BY l.strength DESC, a.name, b.name, l.id LIMIT {int(limit)}
+    """
+    found = fetch(db, sql, parameters, {**dict.fromkeys(_LISTED, pl.String), "strength": pl.Float64})
+
+    def side(end: str) -> pl.Expr:
+        unspoken = pl.col(f"role_{end}").replace_strict(_UNSPOKEN, default=None, return_dtype=pl.String)
+        return pl.format("{}: {}.", f"name_{end}", pl.coalesce(pl.format("“{}”", f"quote_{end}"), unspoken))
+
+    shared = pl.col("basis").replace_strict({str(basis): text for basis, text in SHARED.items()})
+    reason = pl.concat_str(
+        pl.format("{}.", pl.concat_str(shared, "value", separator=": ", ignore_nulls=True)),
+        side("a"),
+        side("b"),
+        pl.col("note").replace({note.name: note.value for note in Note}),
+        separator=" ",
+        ignore_nulls=True,
+    )
+    return found.insert_column(4, reason.alias("reason"))

@@ -1,0 +1,27 @@
+"""Investigators' verdicts."""
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from casefile import verdicts
+from casefile.folder import Casefile
+from ringtrace.workspace.opened import Opened
+
+if TYPE_CHECKING:
+    pass
+
+
+class Judging(Opened):
+    def record_verdict(self, call: str, verdict: str, *, note: str = "", author: str = "") -> None:
+        """`call` is an id from `calls()`, and `verdict` is confirmed, refuted or inconclusive."""
+        from ringtrace.linking import link
+
+        with Casefile(self.path).write() as db:
+            verdicts.record(db, call, verdict, note, author)
+            link(db, [call])
+
+    def verdict_calls(self) -> pl.DataFrame:
+        """name, text and label of the calls that stand confirmed (1) or refuted (0), for training."""
+        with Casefile(self.path).read() as db:
+            return verdicts.labelled(db)
