@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ingest.details import cases, people, places
+from ingest.details import cases, people, places, sightings
 from ingest.details.speech import Anchors, Detail, places_in, squeeze
 from records.links import MENTIONS, Role
 
-_ANCHORS = Anchors({**people.ANCHORS, **cases.ANCHORS, **places.ANCHORS})
+_ANCHORS = Anchors({**sightings.ANCHORS, **cases.ANCHORS, **places.ANCHORS})
 _CONTEXT = 20  # characters quoted on each side
 
 

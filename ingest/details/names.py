@@ -1,37 +1,54 @@
-"""Whether three syllables are a person's name, how rare it is, and which spellings are one name."""
+"""Whether some syllables are a person's name, and how much it means that two calls share it."""
 
+from ingest.details.sounds import fold
 from ingest.details.words import lists, read
-from records.canonical import FIRST_SYLLABLE, SYLLABLES, folding
 
-LENGTH = 3
 _DATA = read("names")
 _LISTS = {name: frozenset(words) for name, words in lists(_DATA["lists"]).items()}
 _SURNAMES, _SYLLABLES = (
     {syllable: int(points) for points, syllables in _DATA[table].items() for syllable in syllables.split()}
     for table in ("surnames", "syllables")
 )
-SOUNDS = folding(
-    initials="ㄱㄲㅋ ㄷㄸㅌ ㅂㅃㅍ ㅅㅆ ㅈㅉㅊ", vowels="ㅐㅔㅒㅖ ㅚㅙㅞ ㅣㅢㅟ", finals="ㄴㅇㅁ"
-)
+_SURNAMES |= dict.fromkeys(_LISTS["double_surnames"], 4)
+_FREQUENT = frozenset(map(fold, _LISTS["commonest"] | _LISTS["frequent"]))
+_WORD_ENDS, _WORD_STARTS = tuple(_LISTS["ends_like_surname"]), tuple(_LISTS["starts_like_name"])
+# By (frequent surname, frequent given name). One name stays under 0.8, and any two together reach it.
+_WEIGHTS = {(True, True): 0.56, (False, True): 0.62, (True, False): 0.68, (False, False): 0.75}
 
 
-def fold(word: str) -> str:
-    codes = (ord(character) - FIRST_SYLLABLE for character in word)
-    return "".join(
-        chr(FIRST_SYLLABLE + int(SOUNDS[code] if 0 <= code < SYLLABLES else code)) for code in codes
-    )
+def ending_at(text: str, end: int) -> str:
+    """The syllables that would be a name if one ended here."""
+    length = 4 if end >= 4 and text[end - 4 : end - 2] in _LISTS["double_surnames"] else 3
+    return text[end - length : end] if end >= length else ""
 
 
-def points(name: str) -> int:
-    """From 0, for what cannot be a name, to 8."""
-    if len(name) != LENGTH or name[0] not in _SURNAMES:
+def starting_at(text: str, start: int) -> str:
+    length = 4 if text[start : start + 2] in _LISTS["double_surnames"] else 3
+    return text[start : start + length]
+
+
+def points(text: str, start: int, name: str) -> int:
+    """From 0, where `name` at text[start] cannot be one, to 8."""
+    surname, given = name[:-2], name[-2:]
+    if surname not in _SURNAMES or given[1] in _LISTS["never_last"] or given in _LISTS["titles"]:
         return 0
-    given = name[1:]
     if not all("가" <= syllable <= "힣" and syllable not in _LISTS["never"] for syllable in given):
         return 0
-    if not _LISTS["ordinary"].isdisjoint((name, given)):
+    ordinary = _LISTS["ordinary"]
+    if name in ordinary or (given in ordinary and surname != "김"):
         return 0
-    return _SURNAMES[name[0]] + sum(_SYLLABLES.get(syllable, 0) for syllable in given)
+    if name[:2] in ordinary and given[1] in _LISTS["particles"]:
+        return 0
+    if text.endswith(_WORD_ENDS, 0, start + 1) or text.startswith(_WORD_STARTS, start + len(name) - 1):
+        return 0
+    return likeness(name)
+
+
+def likeness(name: str) -> int:
+    """The points of a name by its syllables alone."""
+    first, last = name[-2], name[-1]
+    given = _SYLLABLES.get(first, 0) + (first in _LISTS["openers"]) + _SYLLABLES.get(last, 0)
+    return _SURNAMES[name[:-2]] + given
 
 
 def is_surname(syllable: str) -> bool:
@@ -40,15 +57,7 @@ def is_surname(syllable: str) -> bool:
 
 def weight(name: str) -> float:
     """0 for a name that everyone shares."""
-    surname, given = name[0], name[1:]
+    surname, given = name[:-2], name[-2:]
     if name in _LISTS["stock"] or (surname in _LISTS["commonest_surnames"] and given in _LISTS["commonest"]):
         return 0.0
-    usual_surname = surname in _LISTS["frequent_surnames"]
-    if given in _LISTS["commonest"] or given in _LISTS["frequent"]:
-        return 0.5 if usual_surname else 0.6
-    return 0.68 if usual_surname else 0.75
-
-
-def alike(one: str, other: str) -> bool:
-    """Within one call, names that differ in a syllable are one name, misheard."""
-    return sum(a != b for a, b in zip(fold(one), fold(other), strict=True)) <= 1
+    return _WEIGHTS[surname in _LISTS["frequent_surnames"], fold(given) in _FREQUENT]

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
+from numpy.typing import NDArray
 
 from records.links import Mention
 
+Spans = dict[str, list[tuple[int, int]]]
 _DROPPED = [ord(character) for character in " \n,"]
 
 
@@ -25,11 +27,11 @@ class Detail:
 
 
 def squeeze(text: str) -> str:
-    """A prepared text has no white space but spaces and line breaks."""
+    """Engines put commas where they hear a pause. A prepared text has no other white space than these."""
     return text.replace(" ", "").replace("\n", "").replace(",", "")
 
 
-def places_in(text: str) -> np.ndarray:
+def places_in(text: str) -> NDArray[np.intp]:
     """Where each character of `squeeze(text)` stands in the text."""
     return np.flatnonzero(~np.isin(np.frombuffer(text.encode("utf-32-le"), np.uint32), _DROPPED))
 
@@ -42,12 +44,9 @@ class Anchors:
         self._entries = [(name, word) for name, words in lists.items() for word in words]
         self._automaton = AhoCorasick([word for _, word in self._entries], implementation=Implementation.DFA)
 
-    def find(self, text: str) -> dict[str, list[tuple[int, int]]]:
+    def find(self, text: str) -> Spans:
         """For each list the start and end of its words, in the order of their ends."""
-        found: dict[str, list[tuple[int, int]]] = {name: [] for name in self._lists}
+        found: Spans = {name: [] for name in self._lists}
         for entry, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
             found[self._entries[entry][0]].append((start, end))
         return found
-
-
-Spans = dict[str, list[tuple[int, int]]]
