@@ -4,6 +4,7 @@ Each part is read by graph/cypher/check/<part>.cypher. The ranges must together 
 """
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,7 +84,8 @@ class Census:
         for part, frame in expected.items():
             self._compare(part, [frame], first=first, last=last)
 
-    def ties(self, ties: Ties, first: str, last: str) -> None:
+    def ties(self, ties: Ties, first: str, last: str, pending: Collection[str]) -> None:
+        """The links and rings of `pending` members are passed over: a person has just changed them."""
         rows = tie_rows(ties, self._store)
 
         def edges(name: str) -> list[pl.DataFrame]:
@@ -94,11 +96,12 @@ class Census:
             "reports": [rows.nodes["Report"]] if "Report" in rows.nodes else [],
             "namings": edges("NAMES"),
             "references": edges("REFERS_TO"),
-            "links": [frame.filter(starts_here) for frame in edges("LINKED")],
-            "rings": edges("IN_RING"),
         }
         for part, frames in expected.items():
             self._compare(part, frames, first=first, last=last)
+        settled = ~pl.any_horizontal(pl.col("source", "target").is_in(list(pending)))
+        for part, name in (("links", "LINKED"), ("rings", "IN_RING")):
+            self._compare(part, edges(name), starts_here & settled, first=first, last=last)
 
     def transfers(self, ledger: Ledger, first: int, last: int) -> None:
         rows = ledger_rows(ledger, None)
@@ -116,13 +119,15 @@ class Census:
                 self._differences.setdefault(part, Difference()).extra += strays
         return self._differences
 
-    def _compare(self, part: str, frames: list[pl.DataFrame], **bounds: str | int) -> None:
+    def _compare(self, part: str, frames: list[pl.DataFrame], *only: pl.Expr, **bounds: str | int) -> None:
         names = columns(part)
         expected = pl.concat(frame.select(names) for frame in frames or [_nothing(part)])
         # Integers as wide as the graph's, so that no stored value is too large to read.
         expected = expected.with_columns(pl.col(pl.Int32).cast(pl.Int64))
         found = self._store.fetch(f"check/{part}", bounds, expected.schema)
         self._seen[part] += found.height
+        if only:
+            expected, found = expected.filter(only), found.filter(only)
         key = ["id"] if "id" in names else ["source", "target"]
         absent, unexpected = (
             _numbered(one).join(_numbered(other), [*names, "copy"], "anti", nulls_equal=True).select(key)

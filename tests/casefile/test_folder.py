@@ -1,13 +1,16 @@
 import hashlib
 import os
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from casefile import imports, listings, verdicts
-from casefile.folder import DATABASE, FORMAT, Casefile, statements
+from casefile.folder import DATABASE, Casefile
+from casefile.migrations import FORMAT, statements
 from records.errors import RingtraceError
 
 
@@ -82,3 +85,46 @@ def test_the_audit_log_is_a_chain_that_only_grows(casefile):
     for change in ("DELETE FROM audit", "UPDATE audit SET author = ''", "UPDATE verdicts SET note = ''"):
         with pytest.raises(sqlite3.IntegrityError), casefile.write() as db:
             db.execute(change)
+
+
+def test_a_newer_release_that_was_killed_keeps_its_log(casefile):
+    killed = (
+        "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); "
+        f"db.execute('PRAGMA user_version = {FORMAT + 1}'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", killed, casefile.folder / DATABASE], check=True)
+    index = {casefile.folder / f"{DATABASE}-shm": None}  # SQLite's scratch, which any reader rewrites
+    before = contents(casefile.folder) | index
+    assert before[casefile.folder / f"{DATABASE}-wal"]
+    with pytest.raises(RingtraceError, match="Upgrade"):
+        Casefile(casefile.folder)
+    assert contents(casefile.folder) | index == before
+
+
+def test_a_casefile_that_is_upgraded_while_open_is_written_no_more(casefile):
+    with casefile.write() as db:
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    with pytest.raises(RingtraceError, match="Upgrade"), casefile.write():
+        pass
+
+
+def test_what_is_deleted_is_overwritten(casefile):
+    words = "지금 보내세요".encode()
+    assert words in (casefile.folder / DATABASE).read_bytes()
+    with casefile.write() as db:
+        db.execute("DELETE FROM texts")
+        db.execute("DELETE FROM facts")
+    assert not [path for path, content in contents(casefile.folder).items() if words in content]
+
+
+def test_a_workspace_owns_its_files_and_not_their_neighbours(casefile):
+    own = [
+        "access.sqlite",
+        "access.sqlite-wal",
+        f"{DATABASE}-shm",
+        "uploads/a.csv",
+        "backups/b",
+        "write.lock",
+    ]
+    others = ["calls.csv", "inbox/old.sqlite", "evidence.txt", "../access.sqlite", "."]
+    assert [name for name in own + others if casefile.owns(casefile.folder / name)] == own

@@ -1,4 +1,3 @@
 MATCH (c:Call) WHERE c.id >= $first AND c.id < $last
 MATCH (c)-[:STATES]->(:Fact)-[:SUBJECT|OBJECT]->(e:Entity)
-WITH DISTINCT e
-RETURN e.id, e.number, e.type, e.name
+RETURN DISTINCT e.id, e.number, e.type, e.name
