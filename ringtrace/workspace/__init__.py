@@ -1,20 +1,9 @@
 """A workspace from Python. The commands are thin wrappers of this."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
 
-import polars as pl
-
-from casefile import ledger, listings, scores, verdicts
 from casefile.folder import Casefile
-from graph.store import GraphStore
 from records.errors import RingtraceError
-from ringtrace import money_tables
-from ringtrace.paths import Paths, as_paths
-from ringtrace.pipeline import Ingested, Pipeline
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
 from ringtrace.workspace.intake import Intake
@@ -23,9 +12,6 @@ from ringtrace.workspace.reading import Reading
 from ringtrace.workspace.rings import Rings
 from ringtrace.workspace.serving import Serving
 from ringtrace.workspace.upkeep import Upkeep
-
-if TYPE_CHECKING:
-    from graph.tracing import Trace
 
 DEMO = Path(__file__).parents[1] / "demo_calls"
 DEMO_CALLS = DEMO / "calls.csv"
