@@ -9,6 +9,7 @@ from ingest.labels import find_labels
 from ingest.masking import mask
 from ingest.speakers import role_of
 from ingest.stamps import STAMP, mark_stamps
+from ingest.stretch_times import Stretch, timed_stretches
 from records.frames import TEXTS, TURNS, conform
 
 _BATCH_BYTES = 4_000_000  # each step copies the text, so a large table is taken in parts
@@ -20,6 +21,7 @@ _MAY_HAVE_LABELS = r"[:\[(【<]|[자rR][\s_]?\d"
 _HAS_TIME = re.compile(r":\s?[0-5]")
 # Clova Note's title, date and owner, up to the time of the first turn.
 _HEADING = re.compile(rf"[^{STAMP}]{{0,150}}\d{{4}}\s?[./년-]\s?\d\d?\s?[./월-]\s?\d.{{0,100}}", re.DOTALL)
+_FOOTER = "\nclovanote.naver.com"
 
 
 def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -69,21 +71,18 @@ def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
     """A row for the words after each label, and one with no speaker for the words before the first."""
     marked = calls["text"].str.contains(_MAY_HAVE_LABELS)
     rows: list[int] = []
-    speakers: list[str | None] = []
-    words: list[str] = []
+    stretches: list[Stretch] = []
     for row, text in calls.filter(marked).select("row", "text").iter_rows():
-        if _HAS_TIME.search(text):
-            text = mark_stamps(text)
+        text, times = mark_stamps(text.removesuffix(_FOOTER)) if _HAS_TIME.search(text) else (text, [])
         labels = find_labels(text)
-        starts = [0, *(label.end for label in labels)]
-        ends = [*(label.start for label in labels), len(text)]
-        if labels and STAMP in text[ends[0] : starts[1]] and _HEADING.fullmatch(text, 0, ends[0]):
-            ends[0] = 0
-        rows += [row] * len(starts)
-        speakers += [None, *(label.speaker for label in labels)]
-        words += [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    schema = pl.Schema({"row": pl.UInt32(), "text": pl.String(), "speaker": pl.String()})
-    labelled = pl.DataFrame([rows, words, speakers], schema, orient="col")
+        start = labels[0].start if labels else 0
+        headed = labels and STAMP in text[start : labels[0].end] and _HEADING.fullmatch(text, 0, start)
+        stretches += timed_stretches(text, start if headed else 0, labels, times)
+        rows += [row] * (len(stretches) - len(rows))
+    schema = pl.Schema({"speaker": pl.String(), "second": pl.Float64(), "text": pl.String()})
+    labelled = pl.DataFrame(stretches, schema, orient="row").with_columns(
+        row=pl.Series(rows, dtype=pl.UInt32)
+    )
     return pl.concat([labelled, calls.filter(~marked).select("row", "text")], how="diagonal").sort(
         "row", maintain_order=True
     )

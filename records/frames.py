@@ -29,9 +29,16 @@ CALLS = _schema(
     call=pl.String, name=pl.String, at=pl.Datetime("us"), caller=pl.String, callee=pl.String, text=pl.String
 )
 
-# `speaker` is the label as written, or null. `role` is victim, perpetrator or unknown.
+# `speaker` is the label as written, or null. `role` is victim, perpetrator or unknown. `second` is the
+# offset into the recording of the turn, or of the segment that it was cut from, and null if unknown.
 TURNS = _schema(
-    call=pl.String, turn=pl.Int32, start=pl.Int32, end=pl.Int32, speaker=pl.String, role=pl.String
+    call=pl.String,
+    turn=pl.Int32,
+    start=pl.Int32,
+    end=pl.Int32,
+    speaker=pl.String,
+    role=pl.String,
+    second=pl.Float64,
 )
 
 # One row for each distinct (type, name) of a call. Every entity is the subject or object of a fact.

@@ -1,20 +1,23 @@
-"""The user's own layouts: the columns of an unknown table of money, mapped once and kept in the workspace."""
+"""The user's own layouts: the columns of an unknown table, mapped once and kept in the workspace."""
 
 import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from casefile.folder import Casefile
-from ingest.readers import Refusal, SourceFile, read
+from ingest.readers import Password, Refusal, SourceFile
 from ingest.readers.contents import likely_header
+from ingest.readers.files import read_opened
 from ingest.readers.formats import delimited
-from ingest.readers.loading import load, refusal_of
+from ingest.readers.loading import reader_of, refusal_of
 from ingest.readers.sheet import LONGEST_NAME, places_of, plain
+from ingest.readers.walking import Opened, Walk
 from ingest.statements.layouts import BUILT_IN, SEVERAL, Layout, saved_in
 from ingest.statements.unknown import listed
 from records.account import bank_name
@@ -29,6 +32,7 @@ def add_layout(
     kind: str = "statement",
     bank: str | None = None,
     name: str | None = None,
+    password: Password | None = None,
     workspace: str | Path | None = None,
 ) -> SourceFile:
     """Save `columns`, from each role to its column, for every file with this one's header.
@@ -41,7 +45,8 @@ def add_layout(
         Layout.of("", {"kind": kind, "bank": bank, "columns": given})
         if twice := [role for role, names in given.items() if len(names) > 1 and role not in SEVERAL]:
             raise RingtraceError(f"only one column can be {twice[0]}")
-        marks = _header(path, [name for names in given.values() for name in names])
+        opened = _opened(path, password)
+        marks = _header(opened, [name for names in given.values() for name in names])
     except (OSError, RingtraceError) as error:
         raise RingtraceError(str(refusal_of(path, error))) from None
     name = name or f"{kind}-{hashlib.sha256(' '.join(map(plain, marks)).encode()).hexdigest()[:6]}"
@@ -51,10 +56,10 @@ def add_layout(
     text = f"{_toml(settings)}\n[columns]\n{_toml(given)}"
     with TemporaryDirectory() as trial:
         Path(trial, f"{name}.toml").write_text(text, "utf-8")
-        found = next(read([path], Path(trial)))
+        found = read_opened(opened, Path(trial))
     if isinstance(found, Refusal):
         raise RingtraceError(str(found))
-    if found.ledger_rows.is_empty() and found.reports.is_empty():
+    if not found.rows_kept:
         raise RingtraceError(f"No row can be read that way. {next(iter(found.refusals + found.notices), '')}")
     Casefile.create(folder.parent)
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -91,10 +96,18 @@ def _folder(workspace: str | Path | None) -> Path:
     return Settings().workspace(workspace) / "layouts"
 
 
-def _header(path: Path, names: Sequence[str]) -> list[str]:
+def _opened(path: Path, password: Password | None) -> Opened:
+    first, *others = islice(Walk(password).through([path]), 2)
+    if isinstance(first, Refusal):
+        raise RingtraceError(first.cause)
+    if others:
+        raise RingtraceError(f"it holds several files; give one, such as {first.path}")
+    return first
+
+
+def _header(file: Opened, names: Sequence[str]) -> list[str]:
     """All of it, so that another bank's export with a few of the same columns is not taken for this one."""
-    reader, content = load(path)
-    sheets = getattr(reader, "sheets", delimited.sheets)(path, content)
+    sheets = getattr(reader_of(file.path), "sheets", delimited.sheets)(file.path, file.content)
     if not sheets:
         raise RingtraceError("the file is empty")
     wanted = {name: [name] for name in names}

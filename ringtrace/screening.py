@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from ingest.extractor import Extractor
-from ingest.readers import Refusal, read
+from ingest.readers import Password, Refusal, read
 from ingest.transcript import prepare
 from records.errors import RingtraceError
 from records.frames import SCORES, TEXTS
@@ -61,16 +61,22 @@ def classify(
     *,
     model: str | Path | None = None,
     turns: bool = False,
+    workspace: str | Path | None = None,
+    password: Password | None = None,
     on_refusal: Callable[[Refusal], object] | None = None,
+    on_skip: Callable[[Refusal], object] | None = None,
     progress: Progress = silent,
 ) -> pl.DataFrame:
     """A row for each call in these files and folders or, with `turns`, its score turn by turn.
 
     An unreadable file or row raises RingtraceError, unless `on_refusal` is there to be given it.
+    `password` opens locked zips and workbooks. `on_skip` is told of hidden and system files.
+    Of the workspace, only the saved layouts are read.
     """
+    layouts = Settings().workspace(workspace) / "layouts"
 
     def calls() -> Iterator[pl.DataFrame]:
-        for found in read(as_paths(paths)):
+        for found in read(as_paths(paths), layouts, password, on_skip):
             if (
                 not isinstance(found, Refusal)
                 and found.calls.is_empty()

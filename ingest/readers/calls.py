@@ -1,15 +1,19 @@
 """From a table's rows to calls: one a row, or one for each call id where the rows are turns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
+from ingest.identifiers.file_names import numbers_in_name
+from ingest.readers import limits
 from ingest.readers.phones import parse_phones
 from ingest.readers.sheet import Sheet, places_of
-from ingest.readers.source import MAX_CALL_CHARACTERS, TOO_LONG, Refusal, SourceFile, composed
+from ingest.readers.source import Refusal, SourceFile, composed
 from ingest.readers.table import Table, ragged, table_of
 from ingest.readers.times import parse_times
+from ingest.readers.turns import OFFSET, are_turns, as_lines
 from records.frames import RAW_CALLS, conform
 
 # Where a table has several names for one column, the first listed wins.
@@ -22,6 +26,9 @@ _NAMES = {
     "caller": "caller caller_number 발신번호 발신자번호",
     "callee": "callee callee_number 수신번호 수신자번호",
     "speaker": "speaker 화자 발화자",
+    "turn": "turn turn_id turn_index turn_no 발화순서 발화번호",
+    "offset": "start_ms offset_ms offset start begin 시작 time 시간 시각 start_time 시작시간 timestamp",
+    "end": "end_ms end 끝 종료 end_time 종료시간",
     "label": "label 라벨 레이블",
     "group": "group 그룹",
     "source": "source 출처",
@@ -32,8 +39,7 @@ SPOKEN = [name for name in COLUMNS["text"] if name not in ("content", "내용")]
 NO_TEXT = f"no text column; name one of them {', '.join(COLUMNS['text'][:7])}"
 
 # A time of day, or a turn's place in its recording: neither says when the call was.
-_NO_DATE = r"(?i)^(?:(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?|-|n/?a|null|nan)$"
-_OFFSET = r"^\d{1,7}(?:\.\d+)?$"
+_NO_DATE = r"(?i)^(?:\[?(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?\]?|-|n/?a|null|nan)$"
 
 
 def find_table(sheet: Sheet) -> Table | None:
@@ -43,22 +49,25 @@ def find_table(sheet: Sheet) -> Table | None:
         return min(len(places), 2) * ("text" in places), sum(bool(cell.strip()) for cell in cells) > 1
 
     index = max(range(len(sheet.top)), key=likeness)
-    if not likeness(index)[0]:
-        return None
-    table = table_of(sheet, index, COLUMNS, verbatim={"text"})
+    return table_at(sheet, index, COLUMNS) if likeness(index)[0] else None
+
+
+def table_at(sheet: Sheet, index: int, columns: Mapping[str, Sequence[str]]) -> Table:
+    table = table_of(sheet, index, columns, verbatim={"text"})
     place, cells = table.places["text"][0], pl.col("cells")
     rows = table.rows.with_columns(
         text=pl.col("text").fill_null(""),
         fault=pl.coalesce("fault", ragged(cells.list.len() <= place, table.header)),
     )
-    return replace(table, rows=rows.drop("cells", "line"))
+    table = replace(table, rows=rows.drop("cells", "line"))
+    return replace(table, turns=are_turns(table))
 
 
 def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
     """`sheet` goes into the names of calls that have no id."""
     written = _written_time()
-    if "speaker" in table.places:
-        written = written.str.replace(_OFFSET, "-")
+    if table.turns:  # eight digits are a date
+        written = pl.when(~written.str.contains(OFFSET) | written.str.contains(r"^20\d{6}$")).then(written)
     times = parse_times(table.rows.select(pl.when(~written.str.contains(_NO_DATE)).then(written)).to_series())
     caller, callee = parse_phones(table.rows["caller"]), parse_phones(table.rows["callee"])
     rows = table.rows.with_columns(
@@ -68,43 +77,48 @@ def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
         fault=pl.coalesce("fault", times["fault"], caller["fault"], callee["fault"]),
     )
     calls, refusals = gather(source.path, replace(table, rows=rows), sheet)
-    return replace(source, calls=conform(calls, RAW_CALLS), refusals=refusals)
+    notices = []
+    if table.turns and "speaker" not in table.places:
+        notices.append(Refusal(source.path, "each row is read as one turn of a call", None, table.sheet))
+    if calls.height == 1 and not refusals and sheet is None:
+        number, at = numbers_in_name(composed(source.path.stem))
+        calls = calls.with_columns(
+            pl.col("caller").fill_null(pl.lit(number, pl.String)), pl.col("at").fill_null(pl.lit(at))
+        )
+    return replace(
+        source,
+        calls=conform(calls, RAW_CALLS),
+        refusals=refusals,
+        notices=notices,
+        holds=("calls",),
+        rows_read=rows.height,
+        rows_joined=int(calls["turns"].sum()) - calls.height if table.turns else 0,
+    )
 
 
 def gather(path: Path, table: Table, sheet: str | None = None) -> tuple[pl.DataFrame, list[Refusal]]:
     """A named row for each call. Every row of the table is in one of the calls or is refused."""
-    rows = table.rows
-    if "speaker" in table.places:
-        rows = _keyed_turns(rows, "id" in table.places)
-    else:
-        rows = rows.with_columns(key="row")
-    too_long = pl.col("text").str.len_chars().sum().over("key") > MAX_CALL_CHARACTERS
+    rows = as_lines(table) if table.turns else table.rows.with_columns(key="row")
+    too_long = pl.col("text").str.len_chars().sum().over("key") > limits.CALL_CHARACTERS
     first_fault = pl.format("row {} of the same call: {}", "row", "fault").drop_nulls().first().over("key")
     rows = rows.with_columns(
         fault=pl.coalesce(
             "fault",
-            pl.when(too_long).then(pl.lit(TOO_LONG)),
+            pl.when(too_long).then(pl.lit(limits.TOO_LONG)),
             first_fault,
         )
     )
     stem = pl.lit(composed(path.stem) + (f"-{sheet}" if sheet else ""))
     unnamed = stem if rows["key"].n_unique() == 1 else pl.format("{}-{}", stem, "row")
     calls = rows.filter(pl.col("fault").is_null())
-    if "speaker" in table.places:
+    if table.turns:
         calls = calls.group_by("key", maintain_order=True).agg(
-            pl.col("text").str.join("\n"), pl.exclude("text").drop_nulls().first()
+            pl.col("text").str.join("\n"),
+            pl.min("row"),
+            pl.exclude("text", "row").drop_nulls().first(),
+            turns=pl.len(),
         )
     return calls.with_columns(name=pl.coalesce("id", unnamed)), table.messages(path, rows)
-
-
-def _keyed_turns(rows: pl.DataFrame, has_ids: bool) -> pl.DataFrame:
-    # Brackets make a label of any speaker's name, and a bare number needs a word beside it.
-    speaker = pl.col("speaker").str.replace_all(r"[^\w\s]+", " ").str.strip_chars().str.slice(0, 15)
-    label = pl.format("[{}]: ", speaker.str.replace(r"^(\d*)$", "화자 $1").fill_null("화자"))
-    orphan = pl.when(pl.col("id").is_null() & has_ids).then(pl.lit("the turn has no call id"))
-    return rows.with_columns(
-        text=label + pl.col("text"), key=pl.col("row").min().over("id"), fault=pl.coalesce("fault", orphan)
-    )
 
 
 def _written_time() -> pl.Expr:

@@ -1,63 +1,49 @@
-"""Walks files and folders, and hands each file to the reader of its format."""
+"""Hands each file to the reader of its format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from ingest.readers.contents import holds_money, read_sheets
-from ingest.readers.formats import delimited
-from ingest.readers.loading import load, refusal_of
-from ingest.readers.source import Refusal, SourceFile, composed
+from ingest.readers.contents import holds_a_table, read_sheets
+from ingest.readers.formats import delimited, text
+from ingest.readers.loading import reader_of, refusal_of
+from ingest.readers.passwords import Password
+from ingest.readers.source import Refusal, SourceFile
+from ingest.readers.walking import Opened, Walk
 from records.errors import RingtraceError
 
-_LITTER = {
-    "thumbs.db",
-    "ehthumbs.db",
-    "desktop.ini",
-    "__macosx",
-    "$recycle.bin",
-    "system volume information",
-    "icon\r",
-}
 
+def read(
+    paths: Sequence[Path],
+    layouts: Path | None = None,
+    password: Password | None = None,
+    on_skip: Callable[[Refusal], object] | None = None,
+) -> Iterator[SourceFile | Refusal]:
+    """In the order given, and by name within a folder or a zip. A file reached twice is read once.
 
-def read(paths: Sequence[Path], layouts: Path | None = None) -> Iterator[SourceFile | Refusal]:
-    """In the order given, and by name within a folder. A file reached twice is read once.
-
-    `layouts` is the folder of the layouts that the user has saved.
+    `layouts` is the folder of the layouts that the user has saved. `password` is asked for a locked file's,
+    and again after a wrong one, until it gives None or repeats itself. `on_skip` is told of each hidden or
+    system file. A path may lead into a zip: `case.zip/folder/a.txt`.
     """
-    seen: set[Path] = set()
-    for path in paths:
-        found = False
-        for result in _visit(path, seen, layouts):
-            found = True
-            yield result
-        if not found and not any(file.is_file() for file in seen if file.is_relative_to(path.resolve())):
-            yield Refusal(path, "the folder holds no files")
+    for file in Walk(password, on_skip).through(paths):
+        yield file if isinstance(file, Refusal) else read_opened(file, layouts)
 
 
-def _visit(path: Path, seen: set[Path], layouts: Path | None) -> Iterator[SourceFile | Refusal]:
+def read_opened(file: Opened, layouts: Path | None) -> SourceFile | Refusal:
     try:
-        path.stat()  # before resolving, which treats a missing file or a loop of links differently by version
-        if (real := path.resolve()) in seen:
-            return
-        seen.add(real)
-        if path.is_dir():
-            for child in sorted(path.iterdir(), key=lambda child: composed(child.name)):
-                if not child.name.startswith((".", "~$")) and child.name.lower() not in _LITTER:
-                    yield from _visit(child, seen, layouts)
-        else:
-            yield _read_file(path, layouts)
+        found = _read_file(file, layouts)
     except (OSError, RingtraceError) as error:
-        yield refusal_of(path, error)
+        return refusal_of(file.path, error)
+    return replace(found, content=file.encrypted, encrypted=True) if file.encrypted else found
 
 
-def _read_file(path: Path, layouts: Path | None) -> SourceFile:
-    reader, content = load(path)
-    if hasattr(reader, "sheets"):
-        return read_sheets(path, content, reader.sheets(path, content), layouts)
-    # Excel saves a statement as .txt too.
-    if delimited.may_be_a_table(content):
-        sheets = delimited.sheets(path, content)
-        if holds_money(sheets[0], layouts):
-            return read_sheets(path, content, sheets, layouts)
-    return reader.read(path, content)
+def _read_file(file: Opened, layouts: Path | None) -> SourceFile:
+    path, content, reader = file.path, file.content, reader_of(file.path)
+    # Excel saves a table as .txt too.
+    if reader is text and delimited.may_be_a_table(content):
+        head = delimited.sheets(path, content, head=True)[0]
+        reader = delimited if holds_a_table(head, layouts) else text
+    found = reader.read(path, content) if hasattr(reader, "read") else reader.sheets(path, content)
+    if isinstance(found, SourceFile):
+        return found
+    return replace(read_sheets(path, content, found, layouts), form=reader.FORM)

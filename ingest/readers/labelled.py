@@ -55,7 +55,7 @@ def _with_labels(table: Table) -> Table:
         .str.replace_all(r"\s", "")
         .replace_strict(_LABELS, default=None, return_dtype=pl.Int8)
     )
-    call = pl.col("id" if "speaker" in table.places else "row")
+    call = pl.col("id" if table.turns else "row")
     unknown = label.is_null() & ((written != "") | label.is_null().all().over(call))
     fault = (
         pl.when(unknown)

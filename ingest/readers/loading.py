@@ -6,33 +6,63 @@ from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
 
-from ingest.readers import formats
-from ingest.readers.source import MAX_FILE_BYTES, Refusal
+from ingest.readers import formats, limits
+from ingest.readers.source import LockedError, Refusal, UnmappedError
 from records.errors import RingtraceError
+
+_ZIP = ".zip"
+_ADVICE = {
+    **dict.fromkeys([".7z", ".rar", ".egg", ".alz", ".gz", ".tar", ".tgz"], "unpack it and give the folder"),
+    **dict.fromkeys([".hwp", ".hwpx", ".doc", ".docx", ".rtf"], "save it as .txt"),
+    ".pdf": "ask for a statement as Excel or CSV, and save a transcript as .txt",
+}
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == _ZIP
+
+
+def regular(path: Path) -> int:
+    """The size of a file on the disk."""
+    size = path.stat().st_size
+    if not path.is_file():
+        raise RingtraceError("it is not an ordinary file")
+    return size
 
 
 def reader_of(path: Path) -> ModuleType:
-    path.stat()
-    if not path.is_file():
-        raise RingtraceError("it is not an ordinary file")
     readers = _readers()
+    if is_zip(path):
+        raise RingtraceError("one table is needed here, not a zip; unpack it")
     if (suffix := path.suffix.lower()) not in readers:
         kind = f"{suffix} files" if suffix else "files with no extension"
-        raise RingtraceError(f"{kind} are not supported; use {', '.join(sorted(readers))}")
+        advice = _ADVICE.get(suffix, f"use {', '.join(sorted([*readers, _ZIP]))}")
+        raise RingtraceError(f"{kind} are not supported; {advice}")
     return readers[suffix]
 
 
+def check_file(path: Path, size: int) -> None:
+    """Refuses by name and size, before a byte is read."""
+    if is_zip(path):
+        limits.check_size(size, limits.ZIP_BYTES, "the zip", "unpack it and give the folder")
+    else:
+        reader_of(path)
+        limits.check_size(size, limits.FILE_BYTES)
+
+
 def load(path: Path) -> tuple[ModuleType, bytes]:
-    reader = reader_of(path)
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise RingtraceError(f"the file is larger than {MAX_FILE_BYTES // 1024**3} GB; split it")
-    return reader, path.read_bytes()
+    check_file(path, regular(path))
+    return reader_of(path), path.read_bytes()
 
 
 def refusal_of(path: Path, error: OSError | RingtraceError) -> Refusal:
     if isinstance(error, FileNotFoundError):
         return Refusal(path, "no such file or folder")
-    return Refusal(path, f"it cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error))
+    if isinstance(error, OSError):
+        return Refusal(path, f"it cannot be read: {error.strerror}")
+    if isinstance(error, LockedError):
+        return Refusal(path, str(error), password="wrong" if error.wrong else "missing")
+    return Refusal(path, str(error), unmapped=error.table if isinstance(error, UnmappedError) else None)
 
 
 @cache

@@ -8,7 +8,7 @@ import polars as pl
 
 from ingest.readers.figures import MISSING, decimal_mark, narrowed, parse_figures
 from ingest.readers.formats import delimited, parquet
-from ingest.readers.loading import load, reader_of, refusal_of
+from ingest.readers.loading import load, reader_of, refusal_of, regular
 from ingest.readers.sheet import HEADER_WITHIN, Sheet
 from ingest.readers.source import Refusal, decode
 from ingest.readers.table import table_of
@@ -48,6 +48,7 @@ def read_numbers(path: Path, *, strict: bool = True) -> pl.DataFrame:
 
 
 def _cells(path: Path) -> Numbered:
+    regular(path)
     reader = reader_of(path)
     if reader is parquet:
         frame = parquet.frame_of(path)

@@ -10,7 +10,6 @@ from unicodedata import normalize
 import polars as pl
 
 HEADER_WITHIN = 50  # rows
-MOST_COLUMNS = 20_000  # more than a spreadsheet holds
 UNIT = r"\( ?(?:단위 ?:? ?)?(?P<unit>천|만|백만|억)? ?(?:원|₩|krw|won) ?\)"
 LONGEST_NAME = 80
 
@@ -19,6 +18,7 @@ LONGEST_NAME = 80
 class Sheet:
     name: str | None
     grid: pl.DataFrame  # `row`, as a spreadsheet numbers it, and `cells`, a list of text with no nulls
+    unread: Sequence[tuple[int, str]] = ()  # rows that could not be cut into cells, and why
 
     @classmethod
     def of(cls, name: str | None, rows: pl.Series) -> Self:
@@ -26,6 +26,11 @@ class Sheet:
             name,
             rows.to_frame("cells").select(row=pl.int_range(1, pl.len() + 1, dtype=pl.Int32), cells="cells"),
         )
+
+    @property
+    def height(self) -> int:
+        """Less a header that the file does not have as a row."""
+        return int((self.grid["row"] > 0).sum())
 
     @cached_property
     def top(self) -> list[list[str]]:

@@ -1,7 +1,8 @@
-"""What a reader gives back, and the limits that every format shares."""
+"""What a reader gives back."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 from unicodedata import normalize
 
 import charset_normalizer
@@ -11,9 +12,30 @@ from records.errors import RingtraceError
 from records.frames import RAW_CALLS
 from records.money import LEDGER_ROWS, REPORTS
 
-MAX_FILE_BYTES = 1024**3
-MAX_CALL_CHARACTERS = 1_000_000  # about two days of speech
-TOO_LONG = f"the call is longer than {MAX_CALL_CHARACTERS:,} characters; split it into separate calls"
+
+@dataclass(frozen=True)
+class Unmapped:
+    """A table whose columns are unknown, for a person to map."""
+
+    header: list[str]
+    rows: list[list[str]] = field(repr=False)  # the first few, as wide as the header, with secrets masked
+    kind: str  # this and `columns` are a guess, as `add_layout` takes them
+    columns: dict[str, list[str]]
+
+
+class UnmappedError(RingtraceError):
+    def __init__(self, cause: str, table: Unmapped) -> None:
+        super().__init__(cause)
+        self.table = table
+
+
+class LockedError(RingtraceError):
+    def __init__(self, wrong: bool, files: int = 0) -> None:
+        """`files` counts the members of a zip that stay unread."""
+        cause = "the one given is wrong" if wrong else "none was given"
+        unread = f" ({files:,} of its files not read)" if files else ""
+        super().__init__(f"it is protected by a password, and {cause}{unread}")
+        self.wrong = wrong
 
 
 @dataclass(frozen=True)
@@ -22,6 +44,9 @@ class Refusal:
     cause: str
     row: int | None = None
     sheet: str | None = None
+    rows: int = field(default=1, compare=False)  # how many of a SourceFile's rows it stands for
+    password: Literal["missing", "wrong"] | None = None  # set where a password would open the file
+    unmapped: Unmapped | None = field(default=None, compare=False)  # set where a saved layout would read it
 
     def __str__(self) -> str:
         where = composed(str(self.path)) + ("" if self.sheet is None else f", sheet {self.sheet}")
@@ -31,13 +56,29 @@ class Refusal:
 
 @dataclass(frozen=True)
 class SourceFile:
+    """rows_read = rows_kept + rows_refused. A file that is one call counts as one row."""
+
     path: Path
-    content: bytes
+    content: bytes = field(repr=False)  # the evidence
     calls: pl.DataFrame = field(default_factory=RAW_CALLS.to_frame)
     refusals: list[Refusal] = field(default_factory=list)  # of single rows or sheets
     ledger_rows: pl.DataFrame = field(default_factory=LEDGER_ROWS.to_frame)
     reports: pl.DataFrame = field(default_factory=REPORTS.to_frame)
     notices: list[Refusal] = field(default_factory=list)  # what the user should know of rows that were kept
+    form: str = ""  # what it was read as: `Excel`, `WebVTT`
+    holds: tuple[str, ...] = ()  # of calls, statement, transfers and reports
+    encrypted: bool = False  # a password opened it, and `content` is still locked
+    rows_read: int = 0  # of data
+    rows_passed_over: int = 0  # titles, headers, totals, empty rows, and rows that move no money
+    rows_joined: int = 0  # turns after the first of each call, where a row is a turn
+
+    @property
+    def rows_kept(self) -> int:
+        return self.calls.height + self.rows_joined + self.ledger_rows.height + self.reports.height
+
+    @property
+    def rows_refused(self) -> int:
+        return sum(refusal.rows for refusal in self.refusals)
 
 
 def composed(name: str) -> str:

@@ -23,18 +23,22 @@ class Table:
     places: dict[str, list[int]]  # of the columns that the file has
     header: list[str]
     sheet: str | None
+    turns: bool = False  # whether a row of a table of calls is one turn
 
     def messages(self, path: Path, rows: pl.DataFrame, column: str = "fault") -> list[Refusal]:
         """One for each of these rows that has something in that column."""
-        found = rows.select(column, "row").drop_nulls().sort("row")
-        listed = [
-            Refusal(path, cause, row, self.sheet) for cause, row in found.head(MOST_MESSAGES).iter_rows()
-        ]
-        if found.height > MOST_MESSAGES:
-            cause, row = found.row(MOST_MESSAGES)
-            more = f"{found.height - MOST_MESSAGES:,} more rows, up to row {found['row'][-1]}, are not listed"
-            listed.append(Refusal(path, f"{cause} ({more})", row, self.sheet))
-        return listed
+        return messages(path, self.sheet, rows.select(column, "row"))
+
+
+def messages(path: Path, sheet: str | None, causes: pl.DataFrame) -> list[Refusal]:
+    """`causes` has a column of them, with nulls, and then `row`."""
+    found = causes.drop_nulls().sort("row")
+    listed = [Refusal(path, cause, row, sheet) for cause, row in found.head(MOST_MESSAGES).iter_rows()]
+    if (left := found.height - MOST_MESSAGES) > 0:
+        cause, row = found.row(MOST_MESSAGES)
+        more = f"{left:,} more rows, up to row {found['row'][-1]}, are not listed"
+        listed.append(Refusal(path, f"{cause} ({more})", row, sheet, rows=left))
+    return listed
 
 
 def table_of(

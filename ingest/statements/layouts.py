@@ -1,4 +1,4 @@
-"""Which columns make a table a statement, a table of transfers or victims' reports."""
+"""Which columns make a table a statement, a table of transfers, victims' reports or calls."""
 
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
@@ -7,12 +7,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Self
 
+from ingest.readers import calls
 from ingest.readers.sheet import places_of
 from records.account import bank_code
 from records.errors import RingtraceError
 
 _DATA = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
-NAMES: dict[str, dict[str, list[str]]] = _DATA["names"]  # by kind, then by role
+NAMES: dict[str, dict[str, list[str]]] = _DATA["names"] | {"calls": calls.COLUMNS}  # by kind, then by role
 SEVERAL = {"name", "how", "memo"}  # the roles that more than one column may have
 
 
@@ -20,6 +21,7 @@ class Kind(StrEnum):
     STATEMENT = "statement"
     TRANSFERS = "transfers"
     REPORTS = "reports"
+    CALLS = "calls"
 
 
 # Of each group, a header needs one role.
@@ -27,6 +29,7 @@ _NEEDS: dict[Kind, list[tuple[str, ...]]] = {
     Kind.STATEMENT: [("at", "date", "time"), ("out", "in", "amount")],
     Kind.TRANSFERS: [("at", "date", "time"), ("amount",), ("from_account",), ("to_account",)],
     Kind.REPORTS: [("at", "date", "time"), ("amount",)],
+    Kind.CALLS: [("text",)],
 }
 
 

@@ -27,7 +27,8 @@ _MOST_HEADERS = 1000  # that differ, on one sheet
 
 def find_header(sheet: Sheet, layouts: Sequence[Layout]) -> tuple[int, Layout] | None:
     for index, cells in enumerate(sheet.top):
-        if len(cells) > 1 and (layout := next((layout for layout in layouts if layout.fits(cells)), None)):
+        wide_enough = (layout for layout in layouts if len(cells) > 1 or layout.kind == Kind.CALLS)
+        if layout := next((layout for layout in wide_enough if layout.fits(cells)), None):
             return index, layout
     return None
 
@@ -64,6 +65,7 @@ def read_money(source: SourceFile, sheet: Sheet, header_index: int, layout: Layo
     if not rows["is_data"].any():
         raise RingtraceError("the table has no rows below its header")
     notices: list[str] = []
+    data = int(rows["is_data"].sum())
     if layout.kind == Kind.STATEMENT:
         rows, notices = with_owners(path, table, rows, title, layout)
         rows = statement_rows(table, rows.drop("cells", "line"))
@@ -78,6 +80,8 @@ def read_money(source: SourceFile, sheet: Sheet, header_index: int, layout: Layo
         refusals=table.messages(path, rows),
         notices=[Refusal(path, notice, None, sheet.name) for notice in notices]
         + table.messages(path, readable, "notice"),
+        holds=(layout.kind.value,),
+        rows_read=data - int((readable["amount"] == 0).sum()),
     )
     kept = readable.filter(pl.col("amount") > 0).with_columns(sheet=pl.lit(sheet.name, pl.String))
     if layout.kind == Kind.REPORTS:

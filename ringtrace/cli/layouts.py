@@ -1,4 +1,4 @@
-"""The commands that teach a workspace an unknown table of money."""
+"""The commands that teach a workspace an unknown table."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,7 @@ import typer
 
 from records.errors import RingtraceError
 from ringtrace.cli.options import OutOption, WorkspaceOption, chosen_workspace
-from ringtrace.cli.terminal import counted, deliver, say
+from ringtrace.cli.terminal import counted, deliver, passwords, say
 
 ROWS_SHOWN = 5
 
@@ -16,7 +16,7 @@ layouts = typer.Typer(no_args_is_help=True)
 
 @layouts.callback()
 def _before_any_layout(workspace: WorkspaceOption = None) -> None:
-    """Map the columns of an unknown statement once."""
+    """Map the columns of an unknown table once."""
 
 
 @layouts.command()
@@ -30,7 +30,7 @@ def add(
         ),
     ],
     kind: Annotated[
-        str, typer.Option(metavar="statement|transfers|reports", help="What it holds.")
+        str, typer.Option(metavar="statement|transfers|reports|calls", help="What it holds.")
     ] = "statement",
     bank: Annotated[
         str | None, typer.Option(metavar="TEXT", help="A statement's bank, by name or code.")
@@ -47,18 +47,26 @@ def add(
         if not equals:
             raise RingtraceError(f"Write '{pair}' as ROLE=COLUMN, such as at=거래일시.")
         mapping.setdefault(role, []).append(column)
-    found = add_layout(file, mapping, kind=kind, bank=bank, name=name, workspace=chosen_workspace(context))
-    rows = found.reports if found.reports.height else found.ledger_rows
-    deliver(
-        rows.head(ROWS_SHOWN).select(
-            "at", "amount", "from_account", "from_name", "to_account", "to_name", "channel"
-        ),
-        None,
+    found = add_layout(
+        file,
+        mapping,
+        kind=kind,
+        bank=bank,
+        name=name,
+        password=passwords(),
+        workspace=chosen_workspace(context),
     )
+    if kind == "calls":  # with no text, which is not masked yet
+        rows = found.calls.select("name", "at", "caller", "callee", "row")
+    else:
+        rows = found.reports if found.reports.height else found.ledger_rows
+        rows = rows.select("at", "amount", "from_account", "from_name", "to_account", "to_name", "channel")
+    deliver(rows.head(ROWS_SHOWN), None)
     for message in (found.refusals + found.notices)[:ROWS_SHOWN]:
         say(message)
     say(
-        f"Saved. It reads {counted(rows.height, 'row')}, with {counted(len(found.refusals), 'refusal')} and "
+        f"Saved. It reads {counted(found.rows_kept, 'row')}, with "
+        f"{counted(len(found.refusals), 'refusal')} and "
         f"{counted(len(found.notices), 'notice')}. Now run `ringtrace ingest` on the file."
     )
 

@@ -1,9 +1,11 @@
 """Results on standard output, and all else on standard error."""
 
+import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,10 +13,17 @@ from ringtrace.progress import Progress
 
 if TYPE_CHECKING:
     import polars as pl
+    from rich.progress import Progress as Bars
+
+    from ingest.readers import Refusal
 
 ROWS_ON_SCREEN = 100
 COLUMNS_ON_SCREEN = 7
 WON = ("amount", "traced")
+PASSWORD_TRIES = 3
+SKIPPED_SHOWN = 5
+
+_drawing: "list[Bars]" = []  # which would draw over a prompt
 
 
 def printable(text: object) -> str:
@@ -28,6 +37,54 @@ def say(message: object) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def say_unread(refusals: "Sequence[Refusal]", skipped: "Sequence[Refusal]" = ()) -> None:
+    for file in skipped[:SKIPPED_SHOWN]:
+        say(f"Skipped: {file}")
+    if (more := len(skipped) - SKIPPED_SHOWN) > 0:
+        say(f"Skipped {counted(more, 'more hidden or system file')}.")
+    for refusal in refusals:
+        say(f"Refused: {refusal}")
+    if any(refusal.password for refusal in refusals):
+        say("To give a password, run this in a terminal, or set RINGTRACE_PASSWORD.")
+
+
+def passwords() -> Callable[[Path], str | None]:
+    """For the readers, which ask again after a wrong answer.
+
+    Gives RINGTRACE_PASSWORD, then those that opened earlier files, then what is typed at a terminal.
+    """
+    known = [word] if (word := os.environ.get("RINGTRACE_PASSWORD")) else []
+    asked: dict[Path, Iterator[str]] = {}
+
+    def answers(path: Path) -> Iterator[str]:
+        given = list(known)
+        yield from given
+        for attempt in range(PASSWORD_TRIES if sys.stdin and sys.stdin.isatty() else 0):
+            prompt = "Wrong password. Try again" if attempt else f"Password for {printable(path)}"
+            if not (typed := _typed(f"{prompt} (Enter to skip): ")):
+                return
+            if typed not in given:
+                given.append(typed)
+                known.insert(0, typed)
+                yield typed
+                known.remove(typed)  # reached only if it was wrong
+
+    return lambda path: next(asked.setdefault(path, answers(path)), None)
+
+
+def _typed(prompt: str) -> str:
+    paused = [bars for bars in _drawing if bars.live.is_started]
+    for bars in paused:
+        bars.stop()
+    try:
+        return getpass(prompt)
+    except EOFError:
+        return ""
+    finally:
+        for bars in paused:
+            bars.start()
 
 
 @contextmanager
@@ -60,9 +117,11 @@ def progress_bars() -> Iterator[Progress]:
         count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
         bars.update(tasks[stage], completed=done, total=total, count=count)
 
+    _drawing.append(bars)
     try:
         yield show
     finally:
+        _drawing.remove(bars)
         if bars.live.is_started:
             bars.stop()
 

@@ -30,9 +30,9 @@ def batch():
         ),
         turns=frame(
             frames.TURNS,
-            ("b", 0, 0, 5, "발신자", "perpetrator"),
-            ("b", 1, 6, 13, None, "unknown"),
-            ("a", 0, 0, 4, None, "unknown"),
+            ("b", 0, 0, 5, "발신자", "perpetrator", 1.5),
+            ("b", 1, 6, 13, None, "unknown", None),
+            ("a", 0, 0, 4, None, "unknown", None),
         ),
         entities=frame(frames.ENTITIES, ("b", 0, "caller", "caller"), ("b", 1, "prosecutor", "검사")),
         facts=frame(

@@ -3,12 +3,14 @@
 import csv
 import html
 import io
+import json
+import zipfile
 from datetime import datetime, time
 
 import pytest
 import xlsxwriter
 
-from ingest.readers import read
+from ingest.readers import Refusal, read
 
 
 def as_csv(rows, separator=",", encoding="utf-8"):
@@ -43,6 +45,18 @@ def as_html(rows):
     return f"<html><head><style>td {{}}</style></head><table>{body}</table></html>".encode("cp949")
 
 
+def as_json(value):
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_zip(members, method=zipfile.ZIP_DEFLATED):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
 FORMATS = {
     "csv": (".csv", as_csv),
     "cp949": (".csv", lambda rows: as_csv(rows, ";", "cp949")),
@@ -60,6 +74,7 @@ def read_saved(folder, content, name="invented.csv", layouts=None):
         content = content.encode() if isinstance(content, str) else as_csv(content)
     (folder / name).write_bytes(content)
     (found,) = read([folder / name], layouts)
+    assert isinstance(found, Refusal) or found.rows_read == found.rows_kept + found.rows_refused
     return found
 
 

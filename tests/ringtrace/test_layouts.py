@@ -4,8 +4,10 @@ import pytest
 from typer.testing import CliRunner
 
 import ringtrace
+from ingest.readers import read
 from ringtrace.cli import app
-from tests.ingest.saving import read_saved
+from ringtrace.layouts import add_layout
+from tests.ingest.saving import as_zip, read_saved
 
 UNKNOWN = """계좌번호: 100-123-456789
 날짜,내용,나간 돈,들어온 돈,남은 돈(원),담당'자
@@ -82,3 +84,20 @@ def test_a_wrong_mapping_is_not_saved(tmp_path, columns, options, cause):
 def test_a_damaged_layout_is_named(tmp_path):
     (tmp_path / "mine.toml").write_text("columns = 3")
     assert "mine.toml cannot be used" in read_saved(tmp_path, UNKNOWN, layouts=tmp_path).cause
+
+
+def test_tables_of_calls_and_transfers_in_a_zip_are_mapped(tmp_path):
+    tables = {
+        "calls.csv": "건,누가,말\n1,가해자,여보세요\n1,고객,네\n2,고객,누구세요",
+        "moved.csv": "언제,여기서,저기로,얼마\n2026-03-14 14:05,111-22-333333,444-55-666666,1000",
+    }
+    (case := tmp_path / "case.zip").write_bytes(as_zip(tables))
+    calls, moved = read([case])
+    assert calls.unmapped.header == ["건", "누가", "말"]
+    roles = {"at": "언제", "from_account": "여기서", "to_account": "저기로", "amount": "얼마"}
+    add_layout(moved.path, roles, kind="transfers", workspace=tmp_path / "w")
+    roles = {"id": "건", "speaker": "누가", "text": "말"}
+    add_layout(calls.path, roles, kind="calls", workspace=tmp_path / "w")
+    calls, moved = read([case], tmp_path / "w" / "layouts")
+    assert calls.calls["text"].to_list() == ["[가해자]: 여보세요\n[고객]: 네", "[고객]: 누구세요"]
+    assert moved.ledger_rows["amount"].to_list() == [1000]

@@ -6,37 +6,42 @@ from pathlib import Path
 
 import polars as pl
 
+from ingest.readers import limits
 from ingest.readers.calls import COLUMNS
-from ingest.readers.sheet import HEADER_WITHIN, MOST_COLUMNS, Sheet, places_of
+from ingest.readers.sheet import HEADER_WITHIN, Sheet, places_of
 from ingest.readers.source import decode
 from ingest.statements.layouts import NAMES
-from records.errors import RingtraceError
 
 SUFFIXES = [".csv", ".tsv"]
+FORM = "Separated text"
 
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE = 50_000  # characters
 _QUOTED = r' *"(?:[^"]|"")*" *'
 _DATED_ROW = re.compile(rb"20\d\d[-./]?\d[^\r\n]{0,40}?([\t,;|])[^\r\n]{0,200}?\1")
+_FIRST_ROW = re.compile(rb"\t|\A[^\r\n]{1,200}[,;|]")
 _TEXT = {"": COLUMNS["text"]}
-_KNOWN = {
-    "": [name for columns in (COLUMNS, *NAMES.values()) for names in columns.values() for name in names]
-}
+_KNOWN = {"": [name for columns in NAMES.values() for names in columns.values() for name in names]}
 _A_NAME = re.compile(r'[^\W\d][^,;|\t"]{0,40}')
 
 
-def sheets(path: Path, content: bytes) -> list[Sheet]:
+def sheets(path: Path, content: bytes, head: bool = False) -> list[Sheet]:
+    """With `head`, only enough rows to find the header in."""
+    limits.check(max(content.count(b"\n"), content.count(b"\r")), limits.LINES, "lines")
+    limits.check(max(map(content.count, b",;\t|")), limits.CELLS, "cells")
     text = decode(content)
     separator, start = separator_of(path, text)
-    rows = split(text[start:], separator)
-    if (rows.list.len() > MOST_COLUMNS).any():
-        raise RingtraceError(f"a row has more than {MOST_COLUMNS:,} cells")
+    limits.check(text.count(separator) if start else 0, limits.CELLS, "cells")
+    rows = split(text[start : start + _SAMPLE if head else None], separator)
+    if not head:
+        limits.check(rows.list.len().top_k(1).item(), limits.COLUMNS, "cells in a row")
     return [Sheet.of(None, rows)]
 
 
 def may_be_a_table(content: bytes) -> bool:
-    """A quick look at a file of plain text, for a date with more cells after it."""
-    return _DATED_ROW.search(content[:_SAMPLE].replace(b"\0", b"")) is not None
+    """A quick look at plain text, for a tab, a first row of cells, or a date with cells after it."""
+    sample = content[:_SAMPLE].replace(b"\0", b"")
+    return bool(_FIRST_ROW.search(sample) or _DATED_ROW.search(sample))
 
 
 def separator_of(path: Path, text: str) -> tuple[str, int]:
@@ -76,7 +81,7 @@ def split(text: str, separator: str) -> pl.Series:
     """
     mark = rf"\x{{{ord(separator):x}}}"
     cell = rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
-    whole = pl.Series([text + "\n"])
+    whole = pl.Series([text if text.endswith("\n") else text + "\n"])
     if '"' in text or text.count("\r") != text.count("\r\n"):
         # Cell after cell, until one leaves off at the start of a line.
         lines = whole.str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)")

@@ -1,17 +1,23 @@
 """Tables in HTML, and in the XML that Excel 2003 writes."""
 
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import polars as pl
 
+from ingest.readers import limits
 from ingest.readers.sheet import Sheet
 from ingest.readers.source import decode
 from records.errors import RingtraceError
 
 SUFFIXES = [".html", ".htm"]
+FORM = "Web page"
 
 _MOST_SPANNED = 256
+_A_CELL = re.compile(r"<(?:td|th|cell)\b[^<>]*>(?<!<br>)", re.IGNORECASE)
+_AS_CSV = "save it as CSV"
+_DAMAGED = "the page is damaged; open it in Excel and save it as .xlsx"
 _ROWS, _CELLS = {"tr", "row"}, {"td", "th", "cell"}
 _UNSEEN = {
     "script",
@@ -27,9 +33,15 @@ _BLOCKS = {"p", "div", "br", "li", "dd", "caption", "h1", "h2", "h3", "h4", "h5"
 
 
 def sheets(path: Path, content: bytes) -> list[Sheet]:
+    limits.check(content.count(b"<") // 4, limits.PAGE_CELLS, "cells", _AS_CSV)
     page = _Page()
-    page.feed(decode(content))
-    page.close()
+    try:
+        # Closing the parser takes quadratic time on tags that never end, so a last tag flushes it instead.
+        page.feed(decode(content) + "<br>")
+    except (AssertionError, ValueError):  # on `<![x`, and on a character's number of thousands of digits
+        raise RingtraceError(_DAMAGED) from None
+    if _A_CELL.search(page.rawdata):
+        raise RingtraceError(_DAMAGED)
     page.end_row()
     if not page.has_cells:
         raise RingtraceError("it is a web page with no table in it; open it in Excel and save it as .xlsx")
@@ -54,6 +66,7 @@ class _Page(HTMLParser):
         self._covered: dict[int, int] = {}  # a column, and the last row that a cell above reaches in it
         self._unseen: str | None = None
         self._in_row = False
+        self._count = 0  # of cells and rows, the empty ones that spans make included
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         numbers = {
@@ -65,7 +78,9 @@ class _Page(HTMLParser):
             self._rows = self.sheets.setdefault(dict(attrs).get("ss:name"), [])
         elif tag in _ROWS:
             self.end_row()
-            self._rows += [[]] * (min(numbers.get("ss:index", 0) - 1 - len(self._rows), _MOST_SPANNED))
+            empty = max(0, min(numbers.get("ss:index", 0) - 1 - len(self._rows), _MOST_SPANNED))
+            self._rows += [[]] * empty
+            self._count += empty
             self._in_row = True
         elif tag in _CELLS:
             self._end_cell()
@@ -98,6 +113,8 @@ class _Page(HTMLParser):
         self._end_cell()
         if self._cells or self._in_row:
             self._rows.append(self._cells)
+            self._count += len(self._cells)
+            limits.check(self._count, limits.PAGE_CELLS, "cells", _AS_CSV)
         self._cells, self._in_row = [], False
 
     def _break(self) -> None:
@@ -114,6 +131,7 @@ class _Page(HTMLParser):
                 places = range(len(self._cells), len(self._cells) + columns)
                 self._covered |= dict.fromkeys(places, len(self._rows) + rows - 1)
             self._cells += [text] + [""] * (columns - 1)
+            limits.check(len(self._cells), limits.COLUMNS, "cells in a row")
         elif text and not self._in_row:
             self._cells.append(text)
         self._text, self._span = [], None

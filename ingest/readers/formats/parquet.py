@@ -4,21 +4,34 @@ from pathlib import Path
 
 import polars as pl
 
+from ingest.readers import limits
 from ingest.readers.sheet import Sheet
 from records.errors import RingtraceError
 
 SUFFIXES = [".parquet"]
+FORM = "Parquet"
+
+_DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+_DAMAGED = "it is not a Parquet file, or is damaged"
 
 
 def frame_of(source: Path | bytes) -> pl.DataFrame:
     try:
         return pl.read_parquet(source, glob=False)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        raise RingtraceError("it is not a Parquet file, or is damaged") from None
+    except _DAMAGE:
+        raise RingtraceError(_DAMAGED) from None
 
 
 def sheets(path: Path, content: bytes) -> list[Sheet]:
+    try:
+        scan = pl.scan_parquet(content)
+        limits.check_table(scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+    except _DAMAGE:
+        raise RingtraceError(_DAMAGED) from None
     frame = frame_of(content)
+    # A long text that is stored once may stand in every row.
+    lengths = (column.str.len_bytes().cast(pl.Int64).sum() for column in frame.select(pl.col(pl.String)))
+    limits.check_size(int(sum(lengths)), limits.UNPACKED_TABLE_BYTES, "its text")
     if not frame.width:
         raise RingtraceError("the file is empty")
     cells = pl.concat_list(

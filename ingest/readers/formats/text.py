@@ -1,20 +1,19 @@
-"""Plain text: one call a file."""
+"""Plain text, Clova Note's export among it: one call a file."""
 
 from pathlib import Path
 
-import polars as pl
-
-from ingest.readers.source import MAX_CALL_CHARACTERS, TOO_LONG, SourceFile, composed, decode
+from ingest.readers import limits
+from ingest.readers.formats import subtitles
+from ingest.readers.segments import one_call
+from ingest.readers.source import SourceFile, decode
 from records.errors import RingtraceError
-from records.frames import RAW_CALLS
 
 SUFFIXES = [".txt"]
 
 
 def read(path: Path, content: bytes) -> SourceFile:
-    # No character takes more than four bytes.
-    if len(content) > 4 * MAX_CALL_CHARACTERS or len(text := decode(content)) > MAX_CALL_CHARACTERS:
-        raise RingtraceError(TOO_LONG)
-    return SourceFile(
-        path, content, pl.DataFrame([{"name": composed(path.stem), "text": text}], RAW_CALLS), []
-    )
+    if len(content) > 4 * limits.CALL_CHARACTERS:  # no character takes more than four bytes
+        raise RingtraceError(limits.TOO_LONG)
+    if subtitles.OPENING.match(text := decode(content)):
+        return subtitles.read(path, content)
+    return one_call(path, content, text, "Plain text")

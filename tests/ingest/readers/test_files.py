@@ -2,8 +2,7 @@ import unicodedata
 
 import pytest
 
-from ingest.readers import Refusal, loading, read
-from ingest.readers.source import MAX_CALL_CHARACTERS
+from ingest.readers import Refusal, limits, read
 from records.frames import RAW_CALLS
 
 
@@ -22,8 +21,16 @@ def test_walks_folders_in_order_without_litter_or_repeats(tmp_path):
     for name in ["b.txt", "a/z.txt", ".DS_Store", "._b.txt", "Thumbs.db", "~$c.csv", "__MACOSX/b.txt"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("여보세요", encoding="utf-8")
-    found = read([tmp_path, tmp_path / "b.txt", tmp_path / "a"])
+    skipped = []
+    found = read([tmp_path, tmp_path / "b.txt", tmp_path / "a"], on_skip=skipped.append)
     assert [source.calls["name"][0] for source in found] == ["z", "b"]
+    assert [file.path.name for file in skipped] == [
+        ".DS_Store",
+        "._b.txt",
+        "Thumbs.db",
+        "__MACOSX",
+        "~$c.csv",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -33,9 +40,16 @@ def test_walks_folders_in_order_without_litter_or_repeats(tmp_path):
         ("a.csv", b"\xef\xbb\xbf \n", "empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
         ("a.txt", b"MZ\0\0\0", "binary"),
-        ("a.zip", b"PK", ".zip files are not supported; use .csv, .htm"),
+        ("a.xyz", b"x", ".xyz files are not supported; use .amr, .csv"),
+        ("a.hwp", b"x", "save it as .txt"),
+        ("a.zip", b"PK", "the zip is damaged"),
+        ("a.json", b'{"segments": [{"text": 1}, {"start": 2}]}', "Whisper JSON, but at segments[1].text"),
+        ("a.json", b'{"result": "FAILED", "segments": []}', "its result is FAILED"),
+        ("a.json", b'[{"text": "a"},\n{"text": "b', "not valid JSON"),
+        ("a.srt", b"no times here", "no line of times"),
+        ("a.html", b"<table><tr><td>text<tr><td>a<!-- <tr><td>b", "the page is damaged"),
         ("a.txt", None, "no such file"),
-        pytest.param("a.txt", b"a" * (MAX_CALL_CHARACTERS + 1), "longer than 1,000,000", id="long"),
+        pytest.param("a.txt", b"a" * (limits.CALL_CHARACTERS + 1), "longer than 1,000,000", id="long"),
         ("a.csv", b"id,words\n1,x", "no text column"),
         ("a.csv", b"id,text\n", "no rows"),
         ("a.csv", b"text,Text\na,b", "two columns"),
@@ -53,7 +67,7 @@ def test_a_bad_file_is_named_with_its_cause_and_the_rest_are_read(tmp_path, name
 
 
 def test_a_file_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "MAX_FILE_BYTES", 3)
+    monkeypatch.setattr(limits, "FILE_BYTES", 3)
     (tmp_path / "a.csv").write_bytes(b"text\na")
     assert "larger than" in next(read([tmp_path])).cause
 
