@@ -111,4 +111,4 @@ def _listing(db: Connection, where: str, parameters: tuple[str, ...], limit: int
         separator=" ",
         ignore_nulls=True,
     )
-    return found.insert_column(4, reason.alias("reason"))
+    return found.insert_column(4, reason.str.replace_all("\n", " ").alias("reason"))
