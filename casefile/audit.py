@@ -1,25 +1,82 @@
-"""Who did what and when. Each entry's digest covers all before it, so an edit in the middle shows."""
+"""Who did what and when. Each entry's digest covers all before it, so an edit in the middle shows.
+
+The casefile's log of changes and the log of access are two tables of this one shape.
+"""
 
 import getpass
 import hashlib
 import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from enum import StrEnum
 from sqlite3 import Connection
+
+_author: ContextVar[str | None] = ContextVar("author", default=None)
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+@contextmanager
+def acting_as(name: str) -> Iterator[None]:
+    """Makes this person the author of all that is recorded inside. A new thread starts without it."""
+    token = _author.set(name)
+    try:
+        yield
+    finally:
+        _author.reset(token)
+
+
 def current_user() -> str:
     try:
-        return getpass.getuser()
+        return _author.get() or getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"
 
 
-def log(db: Connection, action: str, detail: dict[str, object]) -> None:
+def log(db: Connection, action: str, detail: Mapping[str, object]) -> None:
     (previous,) = db.execute("SELECT digest FROM audit ORDER BY id DESC LIMIT 1").fetchone() or ("",)
     entry = (now(), current_user(), action, json.dumps(detail, sort_keys=True))
-    digest = hashlib.sha256("\n".join((previous, *entry)).encode()).hexdigest()
-    db.execute("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?)", (*entry, digest))
+    db.execute("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?)", (*entry, _digest(previous, *entry)))
+
+
+class Fault(StrEnum):
+    ALTERED = "An entry was altered."
+    REMOVED = "Entries were removed."
+    CUT = "The newest entries were removed."
+    SEAL_ABSENT = "The seal is not in this log: the log was cut or rewritten, or the seal is another log's."
+
+
+@dataclass(frozen=True)
+class Chain:
+    entries: int  # that are sound, from the first
+    seal: str  # the digest of the last of those
+    fault: Fault | None = None
+
+    def __str__(self) -> str:
+        sound = f"{self.entries:,} entries are sound, with the seal {self.seal or 'none'}."
+        return f"{self.fault} The first {sound}" if self.fault else f"All {sound}"
+
+
+def verify(db: Connection, seal: str = "") -> Chain:
+    """Whoever can write the file can forge a whole new chain. Only a `seal` kept elsewhere shows that."""
+    previous, count, sealed = "", 0, not seal
+    for number, *entry, digest in db.execute(
+        "SELECT id, at, author, action, detail, digest FROM audit ORDER BY id"
+    ):
+        if number != count + 1:
+            return Chain(count, previous, Fault.REMOVED)
+        if digest != _digest(previous, *map(str, entry)):
+            return Chain(count, previous, Fault.ALTERED)
+        previous, count, sealed = digest, number, sealed or digest == seal
+    # SQLite keeps the highest id that it ever gave.
+    (given,) = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'audit'").fetchone() or (0,)
+    return Chain(count, previous, Fault.CUT if given > count else None if sealed else Fault.SEAL_ABSENT)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()

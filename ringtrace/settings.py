@@ -17,12 +17,33 @@ class Settings(BaseSettings):
 
     ringtrace_workspace: Path | None = None
     ringtrace_cues: Path | None = None
+    ringtrace_hosts: str = ""
+    ringtrace_proxy: str | None = None
+    ringtrace_tls_certificate: Path | None = None
+    ringtrace_tls_key: Path | None = None
     neo4j_uri: str | None = None
     neo4j_username: str | None = None
     neo4j_password: SecretStr | None = None
 
     def workspace(self, given: str | Path | None, default: str = "workspace") -> Path:
         return Path(given or self.ringtrace_workspace or default).expanduser().resolve()
+
+    def hosts(self) -> list[str]:
+        names = self.ringtrace_hosts.replace(",", " ").split()
+        for name in names:
+            if "/" in name or "*" in name or name.count(":") == 1:
+                raise RingtraceError(
+                    f"RINGTRACE_HOSTS takes plain names, with no scheme, port or *: {name!r}."
+                )
+        return names
+
+    def tls(self) -> tuple[Path, Path | None] | None:
+        """The key may be in the certificate's file."""
+        if self.ringtrace_tls_certificate:
+            return self.ringtrace_tls_certificate, self.ringtrace_tls_key
+        if self.ringtrace_tls_key:
+            raise RingtraceError("Set RINGTRACE_TLS_CERTIFICATE too, or unset RINGTRACE_TLS_KEY.")
+        return None
 
     def neo4j(self) -> "Neo4jAddress | None":
         """None means the embedded graph. Half an address is an error, never a quiet switch to that."""

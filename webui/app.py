@@ -1,41 +1,58 @@
 """The web app, put together."""
 
+import pkgutil
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
 
-from fastapi import FastAPI, Request, Response
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from casefile.folder import Casefile
 from records.errors import RingtraceError
-from webui.guard import guard
+from webui import routers
+from webui.access.door import Door
+from webui.access.gate import Gate
+from webui.access.roles import admit
+from webui.errors import explain
 from webui.pipeline import Pipeline
-from webui.rendering import render
-from webui.routers import calls, queue
+
+# Changes that wait for an import each hold a thread, and must leave some for those who only read.
+THREADS = 200
 
 
-def create_app(casefile: Casefile, pipeline: Pipeline) -> FastAPI:
-    # FastAPI's own documentation pages load scripts from a CDN.
-    app = FastAPI(title="Ringtrace", openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
-    app.state.casefile, app.state.pipeline = casefile, pipeline
-    app.middleware("http")(guard)
-    app.include_router(queue.router)
-    app.include_router(calls.router)
+def topics() -> list[ModuleType]:
+    names = [module.name for module in pkgutil.iter_modules(routers.__path__)]
+    return [import_module(f"{routers.__name__}.{name}") for name in names]
+
+
+def create_app(casefile: Casefile, pipeline: Pipeline, hosts: Collection[str] = ()) -> FastAPI:
+    """`hosts` are the names that it answers to, besides this computer's own."""
+    # FastAPI's own documentation needs no login, and loads scripts from a CDN.
+    app = FastAPI(
+        title="Ringtrace",
+        version=version("ringtrace"),
+        openapi_url=None,
+        dependencies=[Depends(admit)],
+        lifespan=_lifespan,
+    )
+    app.state.casefile, app.state.pipeline, app.state.door = casefile, pipeline, Door(casefile)
+    app.add_middleware(Gate, hosts=hosts)
+    for topic in topics():
+        app.include_router(topic.router, tags=[topic.__name__.rpartition(".")[2]])
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (HTTPException, RequestValidationError, RingtraceError):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, explain)
     return app
 
 
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        status, detail = error.status_code, error.detail
-    elif isinstance(error, RequestValidationError):
-        status, detail = 422, "; ".join(f"{found['loc'][-1]}: {found['msg']}" for found in error.errors())
-    else:
-        status, detail = 503, str(error)
-    if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": detail}, status)
-    return render(request, "error.html", {"status": status, "detail": detail}, status)
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    current_default_thread_limiter().total_tokens = THREADS
+    yield

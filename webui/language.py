@@ -1,13 +1,20 @@
-"""Korean or English. English is the source; locale/ko.po is read as it is, with nothing to compile."""
+"""Korean or English. English is the source; locale/ko/*.po are read as they are, with nothing to compile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from babel.messages.pofile import read_po
 from fastapi import Request
 
 LANGUAGES = {"ko": "한국어", "en": "English"}
 COOKIE = "ringtrace_language"
+LOCALE = Path(__file__).parent / "locale"
+
+_spoken = ContextVar("language", default="en")
+spoken = _spoken.get
 
 
 def language_of(request: Request) -> str:
@@ -18,9 +25,46 @@ def language_of(request: Request) -> str:
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def _(message: str, /, **values: object) -> str:
+    """In the language of the request in hand. Outside one it stays English, to be translated when shown."""
+    translated = catalogue(spoken()).get(message, message)
+    return translated % values if values else translated
+
+
+def pgettext(context: str, message: str) -> str:
+    """For an English word that is two in Korean."""
+    return catalogue(spoken()).get(keyed(message, context), message)
+
+
+def ngettext(one: str, many: str, count: int) -> str:
+    """Korean has one form, kept under the singular."""
+    return catalogue(spoken()).get(one, one if count == 1 else many)
+
+
+def keyed(message: str, context: str | None) -> str:
+    return f"{context}\x04{message}" if context else message
+
+
+def entries(path: Path) -> dict[str, str]:
+    with path.open("rb") as file:
+        found = [message for message in read_po(file) if message.id]
+    return {keyed(_first(entry.id), entry.context): _first(entry.string) for entry in found}
+
+
+def _first(forms: str | tuple[str, ...] | list[str] | None) -> str:
+    return forms if isinstance(forms, str) else forms[0] if forms else ""
+
+
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    if language == "en":
-        return {}
-    with files("webui").joinpath("locale", f"{language}.po").open("rb") as file:
-        return {str(message.id): str(message.string) for message in read_po(file) if message.id}
+    topics = sorted((LOCALE / language).glob("*.po"))
+    return {key: text for topic in topics for key, text in entries(topic).items() if text}

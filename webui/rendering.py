@@ -1,83 +1,108 @@
 """Templates, in the reader's language."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from fastapi import Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from records.ontology import ONTOLOGY
-from webui.language import COOKIE, LANGUAGES, catalogue, language_of
+from webui.access.addresses import within_site
+from webui.access.visit import visit_of
+from webui.formats import FILTERS
+from webui.language import COOKIE, LANGUAGES, _, ngettext, pgettext, speaking, spoken
 
-KOREA = timezone(timedelta(hours=9))
 YEAR = 365 * 24 * 3600
+ICONS = Path(__file__).parent / "static" / "vendor" / "lucide"
+
+# An imported macro cannot see a template's context.
+_request: ContextVar[Request] = ContextVar("request")
 
 
-def render(request: Request, template: str, context: dict[str, Any], status: int = 200) -> HTMLResponse:
-    language = language_of(request)
-    switches = {code: "?" + request.url.include_query_params(lang=code).query for code in LANGUAGES}
-    casefile = request.app.state.casefile
-    page = _environment(language).get_template(template)
-    html = page.render(context, switches=switches, workspace=casefile.folder, invented=casefile.invented)
+def render(
+    request: Request,
+    template: str,
+    context: dict[str, Any] | None = None,
+    status: int = 200,
+    language: str | None = None,
+) -> HTMLResponse:
+    """`language` is for a document that is in one language whoever reads it."""
+    casefile, visit = request.app.state.casefile, visit_of(request)
+    shell = {
+        "request": request,
+        "person": visit.person,
+        "csrf_token": visit.csrf,
+        "workspace": casefile.folder,
+        "invented": casefile.invented,
+    }
+    token = _request.set(request)
+    try:
+        with speaking(language or spoken()):
+            html = _environment(spoken()).get_template(template).render(shell | (context or {}))
+    finally:
+        _request.reset(token)
     response = HTMLResponse(html, status)
-    if request.query_params.get("lang") == language:
-        response.set_cookie(COOKIE, language, max_age=YEAR, httponly=True)
+    if language is None and request.query_params.get("lang") == spoken():
+        response.set_cookie(COOKIE, spoken(), max_age=YEAR, httponly=True)
     return response
+
+
+def redirect(to: str, toast: str = "") -> RedirectResponse:
+    """After a form. The next page shows the toast."""
+    response = RedirectResponse(within_site(to), 303)
+    if toast:
+        response.set_cookie("ringtrace_toast", quote(toast[:300], safe=""), max_age=20, samesite="strict")
+    return response
+
+
+def _url_with(path: str = "", **changes: object) -> str:
+    """This page's query with these changes, where None or "" drops a parameter."""
+    asked = _request.get().query_params.multi_items()
+    kept = [(key, value) for key, value in asked if key not in ("lang", "reason", *changes)]
+    pairs = [(key, value) for key, value in [*kept, *changes.items()] if value not in (None, "")]
+    return f"{path}?{urlencode(pairs, doseq=True)}"
+
+
+def _can(role: str) -> bool:
+    person = visit_of(_request.get()).person
+    return person is not None and person.can(role)
+
+
+def _csrf() -> Markup:
+    return Markup('<input type="hidden" name="csrf" value="{}">').format(visit_of(_request.get()).csrf)
+
+
+@cache
+def _icon(name: str) -> Markup:
+    drawing = re.sub(r"(?s).*<svg.*?>|</svg>|\n *", "", (ICONS / f"{name}.svg").read_text(encoding="utf-8"))
+    return Markup(f'<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{drawing}</svg>')
 
 
 @cache
 def _environment(language: str) -> Environment:
-    def translate(message: str) -> str:
-        return catalogue(language).get(message, message)
-
-    def term(name: str, kind: str) -> str:
-        """A stored fact may outlive its entry in the ontology."""
-        terms = ONTOLOGY.values[kind] if kind in ONTOLOGY.values else getattr(ONTOLOGY, kind, {})
-        return getattr(terms.get(name), language, name)
-
     environment: Any = Environment(
         loader=PackageLoader("webui"),
         autoescape=True,
-        extensions=["jinja2.ext.i18n"],
+        extensions=["jinja2.ext.i18n", "jinja2.ext.do", "jinja2.ext.loopcontrols"],
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.install_gettext_callables(translate, None, newstyle=True)
-    environment.globals.update(language=language, languages=LANGUAGES)
-    environment.filters.update(
-        translate=translate,
-        term=term,
-        score=_score,
-        phone=_phone,
-        share=_share,
-        time=_time,
-        number="{:,}".format,
+    environment.install_gettext_callables(_, ngettext, newstyle=True, pgettext=pgettext)
+    environment.globals.update(
+        language=language,
+        languages=LANGUAGES,
+        url_with=_url_with,
+        asked=lambda name, default="": _request.get().query_params.get(name, default),
+        can=_can,
+        csrf=_csrf,
+        icon=_icon,
     )
+    # Jinja works out a filter of a constant once, so each language needs templates of its own.
+    environment.filters.update({filter.__name__: filter for filter in FILTERS}, translate=_)
     return environment
-
-
-def _score(score: float | None) -> str:
-    """Never rounded to certainty."""
-    if score is None:
-        return "—"
-    return ">0.999" if score > 0.999 else "<0.001" if score < 0.001 else f"{score:.3f}"
-
-
-def _share(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{share:.0%}"
-
-
-def _phone(digits: str) -> str:
-    """As Koreans write it. Any other number is left alone."""
-    parts = re.fullmatch(r"(02|0[13-7]\d)(\d{3,4})(\d{4})|(1[568]\d\d)(\d{4})", digits)
-    return "-".join(filter(None, parts.groups())) if parts else digits
-
-
-def _time(at: datetime | str) -> str:
-    """In Korean time, which a call's own time already is."""
-    moment = datetime.fromisoformat(at).astimezone(KOREA) if isinstance(at, str) else at
-    return moment.strftime("%Y-%m-%d %H:%M")

@@ -1,25 +1,70 @@
+import ast
+import json
 import re
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
+import pytest
 from jinja2 import Environment
 
 import webui
-from casefile.scores import WAITING
-from casefile.verdicts import Verdict
-from records.frames import Reason, Status
-from webui.language import catalogue
-from webui.pipeline import Obstacle
+from webui.app import topics
+from webui.language import LOCALE, catalogue, entries, keyed
+
+ROOT = Path(webui.__file__).parent
+TOPICS = sorted((LOCALE / "ko").glob("*.po"))
 
 
-def test_korean_has_every_message_and_no_other():
-    environment = Environment(extensions=["jinja2.ext.i18n"])
-    messages = {*Status, *Reason, *Verdict, *Obstacle, WAITING, "all"}
-    for template in (Path(webui.__file__).parent / "templates").iterdir():
-        for _, _, found in environment.extract_translations(template.read_text(encoding="utf-8")):
-            messages.add(found if isinstance(found, str) else found[0])
-    assert set(catalogue("ko")) == messages
+def in_template(text):
+    environment = Environment(extensions=["jinja2.ext.i18n", "jinja2.ext.do", "jinja2.ext.loopcontrols"])
+    for _, function, found in environment.extract_translations(text):
+        strings = (found,) if isinstance(found, str) or found is None else found
+        yield keyed(strings[1], strings[0]) if function == "pgettext" else strings[0]
+
+
+def in_python(text):
+    for call in ast.walk(ast.parse(text)):
+        name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
+        if name in ("_", "pgettext", "ngettext") and isinstance(call.args[0], ast.Constant):
+            strings = [getattr(argument, "value", None) for argument in call.args]
+            yield keyed(strings[1], strings[0]) if name == "pgettext" else strings[0]
+
+
+def in_script(text):
+    return map(json.loads, re.findall(r'(?<![\w.])t\(\s*("(?:[^"\\]|\\.)*")', text))
+
+
+@cache
+def used():
+    found = {topic.__name__: set(map(str, getattr(topic, "MESSAGES", ()))) for topic in topics()}
+    for suffix, extract in {"html": in_template, "py": in_python, "js": in_script}.items():
+        for path in ROOT.rglob(f"*.{suffix}"):
+            if "vendor" not in path.parts:
+                found[str(path.relative_to(ROOT))] = set(extract(path.read_text(encoding="utf-8"))) - {None}
+    return found
+
+
+def test_korean_has_every_message():
+    missing = [f"{file}: {text}" for file, texts in used().items() for text in texts - set(catalogue("ko"))]
+    assert not missing, "\n".join(sorted(missing))
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda path: path.stem)
+def test_korean_has_no_other_message(topic):
+    unused = set(entries(topic)).difference(*used().values())
+    assert not unused, "\n".join(sorted(unused))
+
+
+def test_a_message_has_one_translation():
+    found = defaultdict(dict)
+    for topic in TOPICS:
+        for english, korean in entries(topic).items():
+            found[english][topic.name] = korean
+    split = [f"{english}: {ways}" for english, ways in found.items() if len(set(ways.values())) > 1]
+    assert not split, "\n".join(split)
 
 
 def test_translations_keep_their_placeholders():
     for english, korean in catalogue("ko").items():
-        assert sorted(re.findall(r"%\(\w+\)s", english)) == sorted(re.findall(r"%\(\w+\)s", korean))
+        assert set(re.findall(r"%\(\w+\)[sd]", english)) == set(re.findall(r"%\(\w+\)[sd]", korean)), english

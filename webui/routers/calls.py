@@ -7,21 +7,23 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
-from casefile import audit, calls, imports, listings, scores, verdicts
+from casefile import calls, imports, listings, scores, verdicts
+from records.frames import Reason, Status
+from webui.access.roles import Investigator, Viewer
 from webui.marks import runs_by_turn
-from webui.pipeline import Pipeline, Unavailable
+from webui.pipeline import Obstacle, Pipeline, Unavailable
 from webui.rendering import render
 
 router = APIRouter()
+MESSAGES = (*Status, *Reason, *verdicts.Verdict, *Obstacle, scores.WAITING, "all")
 
 
 class Decision(BaseModel):
     verdict: verdicts.Verdict
     note: str = Field("", max_length=verdicts.LONGEST_NOTE)
-    author: str = Field("", max_length=verdicts.LONGEST_AUTHOR)
 
 
-def stored(request: Request, call: str) -> str:
+def stored(request: Request, person: Viewer, call: str) -> str:
     with request.app.state.casefile.read() as db:
         if not calls.known(db, [call]):
             raise HTTPException(404, "No call has this id.")
@@ -63,8 +65,7 @@ def call_page(request: Request, found: Annotated[dict[str, Any], Depends(evidenc
         "passages": passages,
         "turns": list(zip(found["turns"], runs, strict=True)),
         "choices": list(verdicts.Verdict),
-        "user": audit.current_user(),
-        "longest": {"note": verdicts.LONGEST_NOTE, "author": verdicts.LONGEST_AUTHOR},
+        "longest": {"note": verdicts.LONGEST_NOTE},
     }
     return render(request, "call.html", context)
 
@@ -86,14 +87,16 @@ def chart(request: Request, found: Annotated[dict[str, Any], Depends(score_by_tu
 
 
 @router.post("/api/calls/{call}/verdicts", status_code=201)
-def record_verdict(request: Request, call: Call, decision: Decision) -> dict[str, Any]:
+def record_verdict(request: Request, person: Investigator, call: Call, decision: Decision) -> dict[str, Any]:
     """Supersedes the call's earlier verdicts, which are kept."""
     with request.app.state.casefile.write() as db:
-        verdicts.record(db, call, decision.verdict, decision.note, decision.author)
+        verdicts.record(db, call, decision.verdict, decision.note, person.name)
         return verdicts.history(db, call).row(0, named=True)
 
 
 @router.post("/calls/{call}/verdicts", include_in_schema=False)
-def submit_verdict(request: Request, call: Call, decision: Annotated[Decision, Form()]) -> RedirectResponse:
-    record_verdict(request, call, decision)
+def submit_verdict(
+    request: Request, person: Investigator, call: Call, decision: Annotated[Decision, Form()]
+) -> RedirectResponse:
+    record_verdict(request, person, call, decision)
     return RedirectResponse(f"/calls/{call}", 303)

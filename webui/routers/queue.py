@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 
 from casefile import listings
 from records.frames import Status
+from webui.access.roles import Viewer
 from webui.rendering import render
 
 PAGE = 50
@@ -21,7 +22,9 @@ router = APIRouter()
 
 
 @router.get("/api/calls")
-def queue(request: Request, status: Tab = "flagged", page: Annotated[int, Query(ge=1)] = 1) -> dict[str, Any]:
+def queue(
+    request: Request, person: Viewer, status: Tab = "flagged", page: Annotated[int, Query(ge=1)] = 1
+) -> dict[str, Any]:
     """A page of calls, highest score first. A page past the end gives the last one."""
     with request.app.state.casefile.read() as db:
         found = listings.counts(db)

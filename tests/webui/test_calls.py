@@ -1,25 +1,19 @@
 import polars as pl
 import pytest
-from fastapi.testclient import TestClient
 
 import ringtrace
-from casefile.folder import Casefile
-from ringtrace.replay import Replay
-from webui.app import create_app
 from webui.pipeline import Obstacle
 from webui.routers import queue
 
-HOME = "http://127.0.0.1:8000"
 
-
-def client_of(folder):
-    casefile = Casefile(folder)
-    return TestClient(create_app(casefile, Replay(casefile)), base_url=HOME)
+@pytest.fixture
+def client(investigator):
+    return investigator
 
 
 @pytest.fixture
-def client(demo_folder):
-    return client_of(demo_folder)
+def demo_folder(site):
+    return site.casefile.folder
 
 
 @pytest.fixture
@@ -54,9 +48,11 @@ def test_a_flag_comes_with_quotations_from_the_call(client, call):
     assert client.get(f"/api/calls/{call['id']}/turns").json()["points"][-1]["score"] == call["score"]
 
 
-def test_the_chart_says_why_when_the_score_cannot_be_repeated(demo_folder, call, other_model, new_cue):
+def test_the_chart_says_why_when_the_score_cannot_be_repeated(
+    demo_folder, call, other_model, new_cue, open_site
+):
     def obstacle():
-        return client_of(demo_folder).get(f"/api/calls/{call['id']}/turns").json()["unavailable"]
+        return open_site(demo_folder).client().get(f"/api/calls/{call['id']}/turns").json()["unavailable"]
 
     with ringtrace.Workspace(demo_folder) as workspace:
         workspace.rescore(model=other_model)
@@ -70,13 +66,13 @@ def test_the_chart_says_why_when_the_score_cannot_be_repeated(demo_folder, call,
     assert obstacle() == Obstacle.MODEL_GONE
 
 
-def test_odd_calls_have_pages_and_their_text_stays_text(tmp_path):
+def test_odd_calls_have_pages_and_their_text_stays_text(tmp_path, open_site):
     markup = "<img src=x onerror=alert(1)>"
     texts = ["네", f"{markup} 서울중앙지검 {markup} 수사관입니다 지금 바로 안전계좌로 이체하세요"]
     pl.DataFrame({"id": ["short", markup], "text": texts}).write_csv(tmp_path / "odd.csv")
     with ringtrace.Workspace(tmp_path / "workspace") as workspace:
         workspace.ingest([])
-        client = client_of(workspace.path)
+        client = open_site(workspace.path).client()
         assert "no calls yet" in client.get("/").text
         workspace.ingest(tmp_path / "odd.csv")
         short, marked = workspace.calls()["id"]
@@ -88,37 +84,3 @@ def test_odd_calls_have_pages_and_their_text_stays_text(tmp_path):
         page = client.get(address).text
         assert "only a few words" in page and "does not make" in page
     assert Obstacle.NOT_SCORED in client.get(f"/calls/{short}/turns").text
-
-
-def test_the_language_follows_the_browser_until_it_is_switched(client):
-    assert "통화 검토 목록" in client.get("/", headers={"accept-language": "ja,ko-KR;q=0.9,en;q=0.8"}).text
-    assert "Call queue" in client.get("/").text
-    client.get("/?lang=ko")
-    assert "지어낸 것입니다" in client.get("/", headers={"accept-language": "en"}).text
-
-
-@pytest.mark.parametrize(
-    ("headers", "status"),
-    [
-        ({"origin": HOME}, 201),
-        ({"host": "[::1]:8000"}, 201),
-        ({"host": "localhost"}, 201),
-        ({"host": "127.0.0.1.example.invalid"}, 400),
-        ({"origin": "http://127.0.0.1:9"}, 403),
-        ({"origin": "null"}, 403),
-    ],
-)
-def test_only_the_apps_own_pages_record_verdicts(client, call, headers, status):
-    response = client.post(f"/api/calls/{call['id']}/verdicts", json={"verdict": "refuted"}, headers=headers)
-    assert response.status_code == status
-    assert "default-src 'none'" in response.headers["content-security-policy"]
-    assert len(client.get(f"/api/calls/{call['id']}").json()["verdicts"]) == (status == 201)
-
-
-def test_mistakes_are_explained_as_a_page_or_as_json(client, call):
-    assert "nothing at this address" in client.get("/calls/absent").text
-    assert client.get("/api/calls/absent").json() == {"detail": "No call has this id."}
-    assert client.get("/?page=0").status_code == client.get("/api/calls?status=safe").status_code == 422
-    verdicts = f"/api/calls/{call['id']}/verdicts"
-    assert client.post(verdicts, json={"verdict": "guilty"}).status_code == 422
-    assert client.post(verdicts, json={"verdict": "refuted", "note": "x" * 300_000}).status_code == 413

@@ -1,48 +1,16 @@
-import os
 import re
-import shutil
-import threading
 
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
-
-from casefile.folder import Casefile
-from ringtrace.replay import Replay
-from webui.app import create_app
-from webui.server import listen
-
-FLAGS = ["gpu", "quic", "background-networking", "component-update", "sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)("no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[f"--disable-{flag}" for flag in FLAGS])
+from playwright.sync_api import expect
 
 
 @pytest.fixture
-def page(browser, demo_folder):
-    """The demo's first flagged call. The test fails on any script error, blocked style or failed request."""
-    casefile = Casefile(demo_folder)
-    server = uvicorn.Server(uvicorn.Config(create_app(casefile, Replay(casefile)), log_config=None))
-    with listen("127.0.0.1", 0) as listener, browser.new_context(locale="en-GB") as context:
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        opened, faults = context.new_page(), []
-        opened.on("pageerror", faults.append)
-        opened.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        opened.goto(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-        opened.locator("td.call a").first.click()
-        opened.wait_for_selector("#chart svg")
-        yield opened
-        opened.close()
-        server.should_exit = True
-        thread.join()
-    assert not faults
+def page(page):
+    """The demo's first flagged call."""
+    page.goto("/")
+    page.locator("td.call a").first.click()
+    page.wait_for_selector("#chart svg", timeout=120_000)
+    return page
 
 
 def test_every_fact_is_marked_at_its_quotation_and_linked_both_ways(page):

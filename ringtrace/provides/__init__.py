@@ -1,0 +1,1 @@
+"""Each file implements the Protocol in the file of the same name in webui/needs."""

@@ -1,0 +1,40 @@
+"""Errors: as JSON for programs and scripts, and as a page for people."""
+
+import sqlite3
+from urllib.parse import quote, urlencode
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from starlette.exceptions import HTTPException
+
+from records.errors import RingtraceError
+from webui.language import _
+from webui.pipeline import Unavailable
+from webui.rendering import render
+
+
+def explain(request: Request, error: Exception) -> Response:
+    status, detail = _cause(error)
+    headers = getattr(error, "headers", None) or {}
+    path = request.scope["path"]
+    if path.startswith("/api/") or "hx-request" in request.headers or "x-requested-with" in request.headers:
+        return JSONResponse({"detail": detail}, status, headers)
+    if status == 401:
+        wanted = quote(path) + (request.url.query and f"?{request.url.query}")
+        back = request.method == "GET" and wanted != "/"
+        return RedirectResponse(f"/login?{urlencode({'next': wanted})}" if back else "/login", 303)
+    page = render(request, "shell/error.html", {"status": status, "detail": detail}, status)
+    page.headers.update(headers)
+    return page
+
+
+def _cause(error: Exception) -> tuple[int, object]:
+    if isinstance(error, HTTPException):
+        return error.status_code, _(error.detail) if isinstance(error.detail, str) else error.detail
+    if isinstance(error, RequestValidationError):
+        return 422, "; ".join(f"{found['loc'][-1]}: {found['msg']}" for found in error.errors())
+    if isinstance(error, RingtraceError):
+        ours = isinstance(error, Unavailable) or isinstance(error.__cause__, sqlite3.Error | OSError)
+        return 503 if ours else 400, _(str(error))
+    return 500, _("Ringtrace met a fault of its own. The server's terminal has the details.")
