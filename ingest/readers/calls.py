@@ -13,7 +13,8 @@ from ingest.readers.sheet import Sheet, places_of
 from ingest.readers.source import Refusal, SourceFile, composed
 from ingest.readers.table import Table, ragged, table_of
 from ingest.readers.times import parse_times
-from ingest.readers.turns import OFFSET, are_turns, as_lines
+from ingest.readers.turns import are_turns, as_lines, has_offsets
+from records.errors import RingtraceError
 from records.frames import RAW_CALLS, conform
 
 # Where a table has several names for one column, the first listed wins.
@@ -40,6 +41,7 @@ NO_TEXT = f"no text column; name one of them {', '.join(COLUMNS['text'][:7])}"
 
 # A time of day, or a turn's place in its recording: neither says when the call was.
 _NO_DATE = r"(?i)^(?:\[?(?:오[전후] ?)?\d{1,4}(?::\d\d){0,2}(?:[.,]\d+)?(?: ?[AP]M)?\]?|-|n/?a|null|nan)$"
+_TOTAL = r"(?i)^\s*(?:합\s*계|총\s*계|소\s*계|totals?|sum)\s*:?\s*\t[^\p{L}]*$"
 
 
 def find_table(sheet: Sheet) -> Table | None:
@@ -55,19 +57,30 @@ def find_table(sheet: Sheet) -> Table | None:
 def table_at(sheet: Sheet, index: int, columns: Mapping[str, Sequence[str]]) -> Table:
     table = table_of(sheet, index, columns, verbatim={"text"})
     place, cells = table.places["text"][0], pl.col("cells")
-    rows = table.rows.with_columns(
+    rows = table.rows.filter(~pl.col("line").str.contains(_TOTAL)).with_columns(
         text=pl.col("text").fill_null(""),
         fault=pl.coalesce("fault", ragged(cells.list.len() <= place, table.header)),
     )
     table = replace(table, rows=rows.drop("cells", "line"))
-    return replace(table, turns=are_turns(table))
+    if rows.is_empty():
+        raise RingtraceError("the table has no rows below its header")
+    if not are_turns(table):
+        return table
+    # A line that could not be read at all may be a turn of the call before it, or of the one after.
+    lost = pl.Series([row for row, _ in sheet.unread], dtype=pl.Int32)
+    places = rows["row"].search_sorted(lost).cast(pl.Int64)
+    beside = pl.int_range(pl.len()).is_in(pl.concat([places, places - 1]).implode())
+    fault = pl.coalesce("fault", pl.when(beside).then(pl.lit("a turn beside it could not be read")))
+    return replace(table, rows=table.rows.with_columns(fault=fault), turns=True)
 
 
 def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
     """`sheet` goes into the names of calls that have no id."""
     written = _written_time()
-    if table.turns:  # eight digits are a date
-        written = pl.when(~written.str.contains(OFFSET) | written.str.contains(r"^20\d{6}$")).then(written)
+    if table.turns and has_offsets(table):
+        offset = table.places["offset"][0]
+        same = [role for role in ("at", "time") if table.places.get(role, [-1])[0] == offset]
+        table = replace(table, rows=table.rows.with_columns(pl.lit(None, pl.String).alias(r) for r in same))
     times = parse_times(table.rows.select(pl.when(~written.str.contains(_NO_DATE)).then(written)).to_series())
     caller, callee = parse_phones(table.rows["caller"]), parse_phones(table.rows["callee"])
     rows = table.rows.with_columns(
@@ -80,8 +93,9 @@ def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
     notices = []
     if table.turns and "speaker" not in table.places:
         notices.append(Refusal(source.path, "each row is read as one turn of a call", None, table.sheet))
-    if calls.height == 1 and not refusals and sheet is None:
-        number, at = numbers_in_name(composed(source.path.stem))
+    number, at = numbers_in_name(composed(source.path.stem))
+    # A time alone in the name of a table with ids is more likely that of its export.
+    if calls.height == 1 and not refusals and sheet is None and (number or "id" not in table.places):
         calls = calls.with_columns(
             pl.col("caller").fill_null(pl.lit(number, pl.String)), pl.col("at").fill_null(pl.lit(at))
         )

@@ -6,6 +6,7 @@ MB = 1024**2
 
 FILE_BYTES = 500 * MB
 CALL_CHARACTERS = 1_000_000  # about two days of speech
+SEGMENTS = 300_000  # of one call; AWS has one for each word
 LINES = 10_000_000  # of a table
 COLUMNS = 20_000  # more than a spreadsheet holds
 CELLS = 50_000_000

@@ -87,9 +87,9 @@ def composed(name: str) -> str:
 
 
 def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0
-    ).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0)
+    # Accented letters in UTF-8 are also syllables in CP949, which the library may think likelier.
+    match = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
     if match is None:
         raise RingtraceError("it is not text in UTF-8, UTF-16 or CP949; if it is text, save it as UTF-8")
     if "\0" in (text := str(match)):

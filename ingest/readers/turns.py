@@ -3,11 +3,11 @@
 import polars as pl
 
 from ingest.readers.segments import written_turn
-from ingest.readers.sheet import plain
+from ingest.readers.sheet import normalized, plain
 from ingest.readers.table import Table
 from ingest.stamps import MILLISECONDS_FROM, offsets
 
-OFFSET = r"^\d{1,8}(?:\.\d+)?$"
+_FIRST_DATE = 19_000_000  # 19000101; in milliseconds, over five hours
 _CLOCK = r"^\[?\d{1,2}(?::[0-5]\d){1,2}(?:[.,]\d{1,6})?\]?$"
 
 
@@ -36,15 +36,26 @@ def as_lines(table: Table) -> pl.DataFrame:
     return rows.with_columns(text=written_turn("speaker" in table.places))
 
 
+def has_offsets(table: Table) -> bool:
+    written = table.rows["offset"].drop_nulls()
+    return 2 * (_figures(written).is_not_null() | written.str.contains(_CLOCK)).sum() > written.len()
+
+
+def _figures(written: pl.Series) -> pl.Series:
+    """Null for what is no offset, as a date written in figures is not."""
+    text = normalized(written, "NFKC").str.replace_all(r"[, ](\d{3})\b", "$1").str.replace(",", ".")
+    figure = pl.first().cast(pl.Float64, strict=False)
+    return text.to_frame().select(pl.when(figure.is_between(0, _FIRST_DATE)).then(figure)).to_series()
+
+
 def _is_timed(table: Table) -> bool:
-    """Each row starts and ends at an offset, and none before the row above."""
-    start, end = (table.rows[name].drop_nulls() for name in ("offset", "end"))
-    if start.is_empty() or end.is_empty():
+    """The rows start and end at offsets, and none before the row above."""
+    if not table.rows["end"].count() or not has_offsets(table):
         return False
-    if start.str.contains(OFFSET).all():
-        seconds = start.cast(pl.Float64, strict=False).drop_nulls()
-        return seconds.len() > 0 and seconds.is_sorted() and seconds[0] < 10**6
-    return start.str.contains(_CLOCK).all() and start.is_sorted() and offsets([start[0]]) != [None]
+    start = table.rows["offset"]
+    if (clocks := start.filter(start.str.contains(_CLOCK))).len():
+        return clocks.is_sorted() and offsets([clocks[0]]) != [None]
+    return _figures(start).drop_nulls().is_sorted()
 
 
 def _counts_segments(table: Table) -> bool:
@@ -57,11 +68,11 @@ def _counts_segments(table: Table) -> bool:
 
 
 def _seconds(table: Table, rows: pl.DataFrame) -> pl.Series:
-    if "offset" not in table.places:
+    if not has_offsets(table):
         return pl.repeat(None, rows.height, dtype=pl.Float64, eager=True)
     written = pl.col("offset")
-    figure = pl.when(written.str.contains(OFFSET)).then(written).cast(pl.Float64, strict=False)
-    last = pl.max_horizontal(figure, pl.col("end").cast(pl.Float64, strict=False))
+    rows = rows.with_columns(figure=_figures(rows["offset"]), end=_figures(rows["end"]))
+    figure, last = pl.col("figure"), pl.max_horizontal("figure", "end")
     in_milliseconds = pl.lit(plain(table.header[table.places["offset"][0]]).endswith("ms")) | (
         (figure == figure.floor()).all() & ((last.max() / pl.len()).over("key").median() >= MILLISECONDS_FROM)
     )

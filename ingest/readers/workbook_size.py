@@ -13,6 +13,7 @@ _AS_CSV = "save it as CSV"
 # The size that a sheet declares may be wrong, and cells that hold only a style do not count.
 _FILLED = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,18})["'][^<>]{0,200}(?<!/)>""")
 _SHARED = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,10})""")
+_DECLARED = re.compile(rb"""uniqueCount\s*=\s*["']\+?0*(\d{1,20})""")
 _STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
 
 
@@ -48,10 +49,12 @@ def _lengths(archive: ZipFile, part: ZipInfo) -> list[int]:
     """Of each shared string, since a long one that is stored once may stand in every cell."""
     lengths = [0]
     for chunk in _chunks(archive, part):
+        # The reader reserves room for as many as the workbook declares.
+        declared = max(map(int, _DECLARED.findall(chunk)), default=0)
         rest, *others = map(len, _STRING.split(chunk))
         lengths[-1] += rest
         lengths += others
-        limits.check(len(lengths), limits.WORKBOOK_CELLS, "texts", _AS_CSV)
+        limits.check(max(declared, len(lengths)), limits.WORKBOOK_CELLS, "texts", _AS_CSV)
     return lengths[1:]
 
 

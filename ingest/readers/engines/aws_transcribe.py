@@ -28,7 +28,7 @@ class _Stretch(_Timed):
 
 
 class _Transcript(Shape):
-    transcript: str
+    transcript: str | None = None
 
 
 class _Results(Shape):
@@ -51,7 +51,7 @@ def segments(document: dict[str, Any]) -> list[Segment] | None:
         return None
     results = _Job.model_validate(document).results
     if not results.items:
-        return [Segment(None, None, part.transcript) for part in results.transcripts]
+        return [Segment(None, None, part.transcript or "") for part in results.transcripts]
     _name_speakers(results)
     runs: list[tuple[_Item, list[str]]] = []
     last = results.items[0]

@@ -2,10 +2,12 @@
 
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, FailFast
+from pydantic import BaseModel, ConfigDict, FailFast, Field
+
+from ingest.readers import limits
 
 _Item = TypeVar("_Item")
-Many = Annotated[list[_Item], FailFast()]  # a million bad items make one error
+Many = Annotated[list[_Item], FailFast(), Field(max_length=limits.SEGMENTS)]
 
 
 class Shape(BaseModel):

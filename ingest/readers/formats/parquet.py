@@ -30,8 +30,8 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
         raise RingtraceError(_DAMAGED) from None
     frame = frame_of(content)
     # A long text that is stored once may stand in every row.
-    lengths = (column.str.len_bytes().cast(pl.Int64).sum() for column in frame.select(pl.col(pl.String)))
-    limits.check_size(int(sum(lengths)), limits.UNPACKED_TABLE_BYTES, "its text")
+    lengths = map(_text_bytes, frame.select(pl.col(pl.String, pl.Categorical), pl.selectors.enum()))
+    limits.check_size(sum(lengths), limits.UNPACKED_TABLE_BYTES, "its text")
     if not frame.width:
         raise RingtraceError("the file is empty")
     cells = pl.concat_list(
@@ -39,6 +39,13 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
     )
     rows = frame.lazy().select(cells).collect(engine="streaming").to_series()
     return [Sheet.of(None, pl.concat([pl.Series([frame.columns]), rows]))]
+
+
+def _text_bytes(column: pl.Series) -> int:
+    if column.dtype == pl.String:
+        return int(column.str.len_bytes().cast(pl.Int64).sum())
+    counts = column.alias("text").drop_nulls().value_counts()
+    return int((counts["text"].cast(pl.String).str.len_bytes().cast(pl.Int64) * counts["count"]).sum())
 
 
 def _as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:

@@ -19,7 +19,7 @@ SUFFIXES = [".srt", ".vtt"]
 OPENING = re.compile(r"\s*(?:WEBVTT|\d+\s+[\d:,.]+ ?-->)")
 _TIMING = re.compile(r"^[ \t]*([\d:,.]+)[ \t]*--?>[ \t]*\d+:.*\n", re.MULTILINE)
 _ASIDE = re.compile(r"\n\n(?:NOTE|STYLE|REGION)\b(?:.+)?(?:\n.+)*")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"</?(?:[bciusv]|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]+>", re.IGNORECASE)
 _BYTES_A_CHARACTER = 20  # with the times and tags around it
 
@@ -27,6 +27,7 @@ _BYTES_A_CHARACTER = 20  # with the times and tags around it
 def read(path: Path, content: bytes) -> SourceFile:
     if len(content) > _BYTES_A_CHARACTER * limits.CALL_CHARACTERS:
         raise RingtraceError(limits.TOO_LONG)
+    limits.check(content.count(b"->"), limits.SEGMENTS, "cues")
     text = "".join(line.strip() + "\n" for line in re.split(r"\r*\n|\r", decode(content)))
     is_vtt = text.lstrip().startswith("WEBVTT") or path.suffix.lower() == ".vtt"
     before, *rest = _TIMING.split(_ASIDE.sub("\n", text) if is_vtt else text)
@@ -50,10 +51,10 @@ def _without_name(body: str, is_vtt: bool, numbered: bool) -> str:
 def _voices(time: str, body: str) -> Iterator[Segment]:
     from pysubs2 import SSAEvent
 
-    start, parts = _seconds(time), [None, *_VOICE.split(body)]
+    start, parts = _seconds(time), ["", *_VOICE.split(body)]
     for voice, words in zip(parts[::2], parts[1::2], strict=True):
         plain = SSAEvent(text=_TAG.sub("", words)).plaintext if "{\\" in words else _TAG.sub("", words)
-        yield Segment(start, voice and html.unescape(voice), " ".join(html.unescape(plain).split()))
+        yield Segment(start, html.unescape(voice) or None, " ".join(html.unescape(plain).split()))
 
 
 def _seconds(time: str) -> float | None:

@@ -58,6 +58,8 @@ def test_a_workbook_is_measured_by_its_cells_not_by_what_it_declares(tmp_path, m
     book = as_xlsx([["text"], *[["가" * 10_000]] * 100])
     far = rewritten(book, (b'<c r="A101"', b'<c r="XFD1048576"'))
     assert "reaches cell XFD1048576" in read_saved(tmp_path, far, "a.xlsx").cause
+    declared = rewritten(book, (b'uniqueCount="2"', b'uniqueCount="99999999999"'))
+    assert "30,000,000 texts" in read_saved(tmp_path, declared, "a.xlsx").cause
     styled = rewritten(
         book, (b"A1:A101", b"A1:XFD1048576"), (b"</row></sh", b'<c r="XFD1048576" s="0"/></row></sh')
     )
@@ -74,6 +76,7 @@ def test_a_workbook_is_measured_by_its_cells_not_by_what_it_declares(tmp_path, m
         ("CELLS", "turns.csv"),
         ("CELLS", "turns.jsonl"),
         ("PAGE_CELLS", "turns.xls"),
+        ("SEGMENTS", "whisper.srt"),
         ("JSON_VALUES", "whisper.json"),
     ],
 )

@@ -163,3 +163,23 @@ def test_turns_are_put_in_the_order_of_their_numbers(tmp_path):
 )
 def test_calls_that_only_look_like_turns_stay_apart(tmp_path, table):
     assert read_saved(tmp_path, table).calls["text"].to_list() == ["가", "나"]
+
+
+def test_accented_letters_are_not_taken_for_syllables(tmp_path):
+    text = '[{"id": "a", "text": "Zoë Fôrêt-Façâde"}, {"id": "b", "text": "Zoë Fôrêt-Façâde"}]'
+    assert read_saved(tmp_path, text, "a.json").calls["text"].to_list() == ["Zoë Fôrêt-Façâde"] * 2
+
+
+@pytest.mark.parametrize("start", ["1,500", "1 500", "1.5E+03", "１５００"])
+def test_offsets_however_spelt_and_a_row_of_totals(tmp_path, start):
+    table = f"start\tend\ttext\n{start}\t4000\t가\n#N/A\t6000\t나\n7000\t9000\t다\n합계\t19000\t"
+    source = read_saved(tmp_path, table, "a.tsv")
+    assert turns_of(source) == [(1.5, None, "가"), (1.5, None, "나"), (7, None, "다")]
+    assert (source.rows_read, source.rows_passed_over) == (3, 2)
+
+
+def test_no_call_is_read_that_may_have_lost_a_line(tmp_path):
+    lines = [as_json({"id": call, "speaker": "A", "text": "가"}) for call in "aaabb"]
+    lines[1] = lines[1][:-1]
+    source = read_saved(tmp_path, "\n".join(lines), "a.jsonl")
+    assert (source.calls["name"].to_list(), sorted(told(source.refusals))) == (["b"], [1, 2, 3])
