@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 
+from casefile import audit
 from casefile.connections import connected
 from casefile.folder import Casefile
 from records.errors import RingtraceError
@@ -69,6 +70,16 @@ def database(path: Path) -> list[Problem]:
             Problem("casefile", f"{path.name} lacks the {parent} of {count:,} of its {table}.", FROM_BACKUP)
             for table, parent, count in db.execute(sql)
         ]
+
+
+def audit_log(path: Path) -> list[Problem]:
+    with connected(path) as db:
+        db.execute("BEGIN")  # one view, or an entry that came meanwhile would look cut off
+        has_one = db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'audit'").fetchone()
+        if not has_one or not (chain := audit.verify(db)).fault:
+            return []
+    remedy = "Keep this workspace as it is, and compare it with a backup."
+    return [Problem("audit", f"The audit log in {path.name} is broken. {chain}", remedy)]
 
 
 def modes(casefile: Casefile) -> list[Problem]:

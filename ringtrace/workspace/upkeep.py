@@ -20,9 +20,12 @@ class Upkeep(Opened):
         """part, problem and remedy of all that is wrong. Mends nothing, and waits for a running import."""
         casefile = Casefile(self.path)
         self._progress("Checking the casefile", 0, None)
-        damage = {path.name: inspection.database(path) for path in casefile.databases()}
-        problems = [*inspection.modes(casefile), *(one for found in damage.values() for one in found)]
-        if not damage[DATABASE]:  # or else it is no measure of the rest
+        problems, damaged = inspection.modes(casefile), set()
+        for path in casefile.databases():
+            if damage := inspection.database(path):
+                damaged.add(path.name)
+            problems += damage or inspection.audit_log(path)
+        if DATABASE not in damaged:  # or else it is no measure of the rest
             problems += self._check_evidence(casefile)
             with self._locked(casefile):
                 problems += self._check_graph(casefile)
@@ -73,7 +76,8 @@ class Upkeep(Opened):
 
         with casefile.read() as db:
             if scores.unfinished(db):
-                yield Problem("casefile", "An import or a rescore was cut short.", "Run it again.")
+                waiting = "Calls wait to be scored or linked, after an interruption or an upgrade."
+                yield Problem("casefile", waiting, "Run the command again, or else `ringtrace rescore`.")
             try:
                 if census.exists(casefile.graph, self._address(casefile)):
                     yield from compare(db, self._graph(casefile), self._progress)

@@ -128,3 +128,12 @@ def test_a_workspace_owns_its_files_and_not_their_neighbours(casefile):
     ]
     others = ["calls.csv", "inbox/old.sqlite", "evidence.txt", "../access.sqlite", "."]
     assert [name for name in own + others if casefile.owns(casefile.folder / name)] == own
+
+
+def test_a_full_disk_is_one_line_and_loses_nothing(casefile):
+    with pytest.raises(RingtraceError, match=r"full\. Make room"), casefile.write() as db:
+        db.execute("PRAGMA max_page_count = 1")  # no more than it has
+        verdicts.record(db, "a", "refuted", note="x" * 1000)
+        db.execute("UPDATE texts SET text = zeroblob(1000000)")
+    with casefile.read() as db:
+        assert verdicts.history(db, "a").is_empty()
