@@ -53,7 +53,7 @@ def say_unread(refusals: "Sequence[Refusal]", skipped: "Sequence[Refusal]" = ())
 def passwords() -> Callable[[Path], str | None]:
     """For the readers, which ask again after a wrong answer.
 
-    Gives RINGTRACE_PASSWORD, then those that opened earlier files, then what is typed at a terminal.
+    Gives those that opened earlier files, then RINGTRACE_PASSWORD, then what is typed at a terminal.
     """
     known = [word] if (word := os.environ.get("RINGTRACE_PASSWORD")) else []
     asked: dict[Path, Iterator[str]] = {}
