@@ -6,8 +6,11 @@ grow, so there are few of them, and adding a batch seldom touches the large ones
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,17 +25,7 @@ STORED = np.dtype("<u8")
 BLOCK = 128  # postings, at most, on average
 GROWTH = 3  # a segment is merged with those after it once they are a third of its size
 LARGEST = 1 << 23  # postings in a merge, which bounds its memory and its pause
-
-RECORDINGS = pl.Schema(
-    {
-        "number": pl.Int64(),
-        "call": pl.String(),
-        "at": pl.Datetime("us"),
-        "caller": pl.String(),
-        "callee": pl.String(),
-        "text": pl.String(),
-    }
-)
+_OF_SEGMENT = "block >= ?1 << 32 AND block < (?1 + 1) << 32"
 
 
 def numbers(db: Connection, calls: Sequence[str]) -> list[int]:
@@ -43,12 +36,29 @@ def ids(db: Connection, calls: Iterable[int]) -> dict[int, str]:
     return dict(db.execute(f"SELECT number, id FROM calls WHERE number IN {AMONG}", _array(calls)))
 
 
-def recordings(db: Connection, calls: Iterable[int]) -> pl.DataFrame:
+def lengths(db: Connection, calls: Sequence[str]) -> pl.DataFrame:
+    sql = f"SELECT call, length(text) FROM texts WHERE call IN {NUMBERS} ORDER BY call"
+    return fetch(db, sql, listed(calls), {"number": pl.Int64, "characters": pl.Int64})
+
+
+def texts(db: Connection, calls: Sequence[int]) -> list[str]:
+    """In the order of `calls`."""
+    found = dict(db.execute(f"SELECT call, text FROM texts WHERE call IN {AMONG}", _array(calls)))
+    return [found[call] for call in calls]
+
+
+def recordings(db: Connection, calls: Iterable[int], kinds: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """number, text, at, caller, callee, and the (kind, value, start) of what it names of these kinds."""
+    among, named = _array(calls), defaultdict(list)
     sql = f"""
-        SELECT number, id, at, caller, callee, text FROM calls JOIN texts ON call = number
-        WHERE number IN {AMONG} ORDER BY number
+        SELECT number, kind, value, start FROM calls CROSS JOIN mentions ON member = id
+        WHERE number IN {AMONG} AND +kind IN {AMONG} AND start IS NOT NULL
     """
-    return fetch(db, sql, _array(calls), RECORDINGS)
+    for number, *mention in db.execute(sql, (*among, *listed(kinds))):
+        named[number].append(tuple(mention))
+    sql = f"SELECT number, text, at, caller, callee FROM calls JOIN texts ON call = number WHERE number IN {AMONG}"
+    for number, text, at, caller, callee in db.execute(sql, among):
+        yield number, text, at and datetime.fromisoformat(at), caller, callee, tuple(named[number])
 
 
 def first_by_id(db: Connection, most: int) -> list[int]:
@@ -93,23 +103,27 @@ def remove(db: Connection, calls: Sequence[str]) -> None:
             _drop(db, segment)
             continue
         kept = postings[~struck]
-        _save(db, segment, bits, kept, np.unique(_blocks(postings[struck] >> 32, bits)))
+        _save(db, segment, bits, kept, _distinct(_blocks(postings[struck] >> 32, bits)))
         db.execute("UPDATE wording_segments SET postings = ? WHERE segment = ?", (len(kept), segment))
     delete(db, ["wording"], calls)
 
 
 def find(db: Connection, hashes: NDArray[np.uint32]) -> Postings:
     """Sorted: every posting of these hashes."""
-    wanted = np.unique(hashes).astype(np.uint64)
+    wanted = _distinct(hashes).astype(np.uint64)
     parts = [np.empty(0, np.uint64)]
     for segment, bits in db.execute("SELECT segment, bits FROM wording_segments").fetchall():
-        blocks = np.unique(_blocks(wanted, bits)) + (segment << 32)
+        blocks = _distinct(_blocks(wanted, bits)) + (segment << 32)
         sql = f"SELECT postings FROM wording_blocks WHERE block IN {AMONG} ORDER BY block"
         postings = _joined(db.execute(sql, _array(blocks.tolist())))
         first = np.searchsorted(postings, wanted << 32)
         counts = np.searchsorted(postings, (wanted << 32) | 0xFFFFFFFF, "right") - first
         parts.append(postings[np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum())])
     return np.sort(np.concatenate(parts))
+
+
+def _distinct(values: NDArray[Any]) -> NDArray[Any]:
+    return pl.Series(values).sort().unique(maintain_order=True).to_numpy()
 
 
 def _array(values: Iterable[int]) -> tuple[str]:
@@ -125,12 +139,12 @@ def _joined(rows: Iterable[tuple[bytes]]) -> Postings:
 
 
 def _read(db: Connection, segment: int) -> Postings:
-    sql = "SELECT postings FROM wording_blocks WHERE block >= ?1 << 32 AND block < (?1 + 1) << 32 ORDER BY block"
+    sql = f"SELECT postings FROM wording_blocks WHERE {_OF_SEGMENT} ORDER BY block"
     return _joined(db.execute(sql, (segment,)))
 
 
 def _drop(db: Connection, segment: int) -> None:
-    db.execute("DELETE FROM wording_blocks WHERE block >= ?1 << 32 AND block < (?1 + 1) << 32", (segment,))
+    db.execute(f"DELETE FROM wording_blocks WHERE {_OF_SEGMENT}", (segment,))
     db.execute("DELETE FROM wording_segments WHERE segment = ?", (segment,))
 
 

@@ -1,6 +1,7 @@
 """Calls as sounds, and the hashes of runs of sounds."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,8 @@ from records.canonical import Canonical, folding
 Hashes = NDArray[np.uint32]
 Keys = NDArray[np.uint64]
 
-# Letters that a telephone line barely tells apart.
+# Letters that speakers barely tell apart, and then those that a telephone line does.
+SPELLINGS = folding(initials="ㄱㄲ ㄷㄸ ㅂㅃ ㅅㅆ ㅈㅉ", vowels="ㅔㅐㅖㅒ ㅚㅙㅞ ㅣㅢ")
 SOUNDS = folding(
     initials="ㄱㄲㅋ ㄷㄸㅌ ㅂㅃㅍ ㅅㅆ ㅈㅉㅊ ㅇㅎ",
     vowels="ㅔㅐㅖㅒㅚㅙㅞ ㅣㅢㅟ ㅏㅘㅑ ㅓㅝㅕ ㅗㅛ ㅜㅠㅡ",
@@ -20,27 +22,43 @@ SOUNDS = folding(
 MIX = np.uint32(0x9E3779B1)
 
 
+@dataclass(frozen=True, eq=False)
+class Gram:
+    """A kind of feature: `order` syllables in a row, each folded by a table."""
+
+    folding: NDArray[np.uint16]
+    order: int
+    seed: int
+
+    def hashes(self, codes: NDArray[np.uint16]) -> Hashes:
+        """One for each run, by where it starts."""
+        folded, runs = self.folding[codes], max(len(codes) - self.order + 1, 0)
+        state = np.full(runs, self.seed + 1, dtype=np.uint32) * MIX
+        for place in range(self.order):
+            state += folded[place : place + runs]
+            state *= MIX
+            state ^= state >> 15
+        return state * MIX
+
+    def within(self, calls: Ragged) -> tuple[Indices, Hashes]:
+        """Where each run starts that lies within one call, and its hash."""
+        hashes = self.hashes(calls.rows)
+        places = np.flatnonzero(calls.call[: len(hashes)] == calls.call[self.order - 1 :])
+        return places, hashes[places]
+
+    def distinct(self, calls: Ragged) -> Keys:
+        """Sorted: pack(call, hash)."""
+        places, hashes = self.within(calls)
+        return distinct(pack(calls.call[places], hashes))
+
+
+PHRASE = Gram(SOUNDS, 4, seed=0)
+GRAMS = (Gram(SPELLINGS, 1, 1), Gram(SPELLINGS, 2, 2), Gram(SPELLINGS, 3, 3), Gram(SOUNDS, 3, 4), PHRASE)
+
+
 def syllables_of(texts: Sequence[str]) -> Ragged:
     canonical = Canonical.of(texts)
     return Ragged(canonical.codes, np.diff(canonical.bounds))
-
-
-def hashed(codes: NDArray, order: int, seed: int = 0) -> Hashes:
-    """One hash for each run of `order` codes, by where it starts."""
-    runs = max(len(codes) - order + 1, 0)
-    state = np.full(runs, seed + 1, dtype=np.uint32) * MIX
-    for place in range(order):
-        state += codes[place : place + runs]
-        state *= MIX
-        state ^= state >> 15
-    return state * MIX
-
-
-def grams(calls: Ragged, order: int, seed: int = 0) -> Keys:
-    """Each run that lies within one call, as pack(call, hash), repeats and all."""
-    hashes = hashed(calls.rows, order, seed)
-    call = calls.call[: len(hashes)]
-    return pack(call, hashes)[call == calls.call[order - 1 :]]
 
 
 def pack(high: NDArray, low: NDArray) -> Keys:
@@ -52,6 +70,16 @@ def unpack(keys: Keys) -> tuple[Hashes, Hashes]:
     return (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
 
 
-def tally(values: NDArray) -> tuple[NDArray, Indices]:
-    """The distinct values in order, and how often each occurs."""
-    return np.unique(values, return_counts=True)
+def distinct(keys: Keys) -> Keys:
+    """In order. np.unique hashes before it sorts, and takes many times as long."""
+    keys = np.sort(keys)
+    return keys[starts(keys)]
+
+
+def starts(*columns: NDArray) -> Indices:
+    """Where each run of equal rows begins."""
+    new = np.zeros(len(columns[0]), dtype=bool)
+    new[:1] = True
+    for column in columns:
+        new[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(new)

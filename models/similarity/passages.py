@@ -1,11 +1,26 @@
-"""The stretches that two calls share, through a speech engine's errors."""
+"""The stretches that two calls share, through a speech engine's errors.
 
+Runs of four sounds that both hold are chained where they follow one another at the same pace on both sides.
+"""
+
+from bisect import bisect
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from models.similarity.grams import SOUNDS, hashed
+from models.calls.ragged import Indices, ranks
+from models.similarity.grams import PHRASE, Hashes, pack, unpack
+from models.similarity.prior import Prior
 from records.canonical import Canonical
+
+REPEATS = 4  # the places tried for a run that a call says again and again
+LOOK_BACK = 4  # runs
+WIDEST_GAP, WIDEST_DRIFT = 14, 6  # syllables
+FEWEST_RUNS = 6
+LONGEST_QUOTE = 120  # characters
 
 
 class Passage(NamedTuple):
@@ -17,13 +32,118 @@ class Passage(NamedTuple):
     end_b: int
 
 
+@dataclass(frozen=True)
+class Spoken:
+    """A call's text, with what comparing it needs worked out once."""
+
+    text: str
+
+    @cached_property
+    def syllables(self) -> Canonical:
+        return Canonical.of([self.text])
+
+    @cached_property
+    def runs(self) -> Hashes:
+        return PHRASE.hashes(self.syllables.codes)
+
+    @cached_property
+    def sorted_runs(self) -> tuple[Hashes, Indices]:
+        """The hashes in order, and where each starts."""
+        hashes, places = unpack(np.sort(pack(self.runs, np.arange(len(self.runs)))))
+        return hashes, places.astype(np.int64)
+
+    def span(self, first: int, end: int) -> tuple[int, int]:
+        return int(self.syllables.offsets[first]), int(self.syllables.offsets[end - 1]) + 1
+
+
 def shared_passages(text_a: str, text_b: str) -> list[Passage]:
     """In the order of the first text. No two overlap on either side."""
-    a, b = Canonical.of([text_a]), Canonical.of([text_b])
-    _, i, j = np.intersect1d(hashed(SOUNDS[a.codes], 8), hashed(SOUNDS[b.codes], 8), return_indices=True)
-    if not len(i):
+    return sorted(passage for passage, _ in weighed_passages(Spoken(text_a), Spoken(text_b), Prior.shipped()))
+
+
+def weighed_passages(a: Spoken, b: Spoken, prior: Prior) -> list[tuple[Passage, float]]:
+    """Each passage, with about how many of its shared syllables are no commonplace. The weightiest first."""
+    i, j = _hits(a, b)
+    if len(i) < FEWEST_RUNS:
         return []
-    x, y = i[i.argmin()], j[i.argmin()]
-    return [
-        Passage(int(a.offsets[x]), int(a.offsets[x + 7]) + 1, int(b.offsets[y]), int(b.offsets[y + 7]) + 1)
-    ]
+    # A piece is an unbroken match: hits that follow one another on both sides.
+    first = np.flatnonzero(np.concatenate([[True], (i[1:] != i[:-1] + 1) | (j[1:] != j[:-1] + 1)]))
+    weights = np.add.reduceat(prior.rarity(a.runs[i]), first)
+    runs = np.append(first[1:], len(i)) - first
+    order = np.argsort(i[first], kind="stable")
+    i, j, runs, weights = i[first][order], j[first][order], runs[order], weights[order]
+    chain = _chains(i, j, runs)
+    ends_a, ends_b = np.zeros_like(i), np.zeros_like(j)
+    np.maximum.at(ends_a, chain, i + runs + PHRASE.order - 1)
+    np.maximum.at(ends_b, chain, j + runs + PHRASE.order - 1)
+    weights = np.bincount(chain, weights)
+    long = np.flatnonzero(np.bincount(chain, runs) >= FEWEST_RUNS)
+    found = []
+    taken_a: list[int] = []
+    taken_b: list[int] = []
+    for k in long[np.argsort(-weights[long], kind="stable")].tolist():
+        span_a, span_b = a.span(i[k], ends_a[k]), b.span(j[k], ends_b[k])
+        left_a, left_b = _free(taken_a, *span_a), _free(taken_b, *span_b)
+        if left_a and left_b:
+            taken_a, taken_b = sorted([*taken_a, *left_a]), sorted([*taken_b, *left_b])
+            found.append((Passage(*left_a, *left_b), float(weights[k])))
+    return found
+
+
+def quotes(a: Spoken, b: Spoken, passage: Passage) -> tuple[str, str]:
+    """How a passage begins on each side, in whole words."""
+    return _quote(a.text, passage.start_a, passage.end_a), _quote(b.text, passage.start_b, passage.end_b)
+
+
+def _quote(text: str, start: int, end: int) -> str:
+    longest_word = 8
+    end = min(end, start + LONGEST_QUOTE)
+    start -= next((k for k in range(longest_word) if k == start or text[start - k - 1].isspace()), 0)
+    end += next((k for k in range(longest_word) if end + k >= len(text) or text[end + k].isspace()), 0)
+    return text[start:end]
+
+
+def _hits(a: Spoken, b: Spoken) -> tuple[Indices, Indices]:
+    """Where the same run starts on each side, diagonal by diagonal."""
+    (hashes_a, places_a), (hashes_b, places_b) = a.sorted_runs, b.sorted_runs
+    if not len(hashes_b):
+        return places_b, places_b
+    first = hashes_b.searchsorted(hashes_a)
+    held = np.flatnonzero(hashes_b.take(first, mode="clip") == hashes_a)
+    shared, first = hashes_a[held], first[held]
+    last = hashes_b.searchsorted(shared, "right")
+    taken = np.minimum(last - first, REPEATS)
+    repeat = held - hashes_a.searchsorted(shared)
+    start = np.minimum(first + np.maximum(repeat - REPEATS // 2, 0), last - taken)
+    i, j = places_a[held].repeat(taken), places_b[start.repeat(taken) + ranks(taken)]
+    order = np.argsort(((j - i) << 32) + i)
+    return i[order], j[order]
+
+
+def _chains(i: Indices, j: Indices, runs: Indices) -> NDArray[np.intp]:
+    """For each piece, the first piece of its chain."""
+    parent = np.arange(len(i))
+    before = np.maximum(parent[:, None] - np.arange(1, LOOK_BACK + 1), 0)
+    ahead_a, ahead_b = i[:, None] - i[before], j[:, None] - j[before]
+    follows = (
+        (np.minimum(ahead_a, ahead_b) >= runs[before])
+        & (ahead_a - runs[before] <= WIDEST_GAP + PHRASE.order - 1)
+        & (np.abs(ahead_a - ahead_b) <= WIDEST_DRIFT)
+    )
+    parent = np.where(follows.any(axis=1), before[parent, follows.argmax(axis=1)], parent)
+    for _ in range(len(i).bit_length()):
+        parent = parent[parent]
+    return parent
+
+
+def _free(taken: list[int], start: int, end: int) -> tuple[int, int] | None:
+    """What is left of a span once its edges give way to the taken ones, unless little is.
+
+    `taken` holds their starts and ends, in order.
+    """
+    place, whole = bisect(taken, start), end - start
+    if place % 2:
+        start, place = taken[place], place + 1
+    if place < len(taken):
+        end = min(end, taken[place])
+    return (start, end) if end - start > 0.8 * whole else None

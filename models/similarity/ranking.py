@@ -1,0 +1,146 @@
+"""How alike calls are, by the names, habits and phrases that they share and that other calls do not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from models.calls.ragged import Ragged
+from models.similarity.features import Floats, Reference
+from models.similarity.grams import Hashes
+from models.similarity.network import NEAREST, Network
+from models.similarity.prior import Prior
+from models.similarity.recordings import bare
+
+LONGEST = 20_000  # characters that are read of a call
+CHUNK = 200_000  # characters worked on at once
+DENSE = 0.04  # a run that this share of the reference holds is multiplied as a dense column
+SETTLED = 50  # calls, under which crowding is partly taken to be the usual
+MIDDLE, SPREAD = 4.0, 2.5  # of scores, for strengths
+
+
+@dataclass(frozen=True)
+class Voice:
+    """One call, ready to be compared."""
+
+    words: int  # a hash of them all
+    hashes: Hashes
+    weights: Floats  # [runs, channels]
+    crowding: Floats  # [channels]
+    strengths: Floats  # with each reference call
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    hashes: Ragged
+    weights: Ragged
+    matrices: list[sparse.csr_array]  # for each channel: [calls, the reference's runs]
+
+
+class Ranker:
+    """Compares any calls, in the light of a reference sample that is the same for all."""
+
+    def __init__(self, texts: Sequence[str], network: Network, prior: Prior) -> None:
+        self.network = network
+        self.reference = Reference([text[:LONGEST] for text in texts], prior)
+        common = self.reference.holders >= max(DENSE * len(texts), 2)
+        self._common, self._rare = np.flatnonzero(common), np.flatnonzero(~common)
+        self._words = np.array([hash(bare(text)) for text in texts])
+        chunks = [self._weighed(chunk, among=True) for chunk in _chunks(texts)]
+        stacked = [sparse.vstack(parts, "csr") for parts in zip(*(c.matrices for c in chunks), strict=True)]
+        self._columns = [(m[:, self._common].toarray().T, m[:, self._rare].T.tocsr()) for m in stacked]
+        cosines = self._cosines(stacked)
+        others = cosines[~np.eye(len(texts), dtype=bool)].reshape(len(texts), len(texts) - 1, len(stacked))
+        self._crowding = self._crowded(others)
+        runs = (run for chunk in chunks for run in _runs(chunk))
+        self.voices = list(self._voices(texts, runs, cosines, self._crowding))
+
+    def outsiders(self, texts: Sequence[str]) -> Iterator[Voice]:
+        """The voices of calls that are not in the reference."""
+        for chunk in _chunks(texts):
+            weighed = self._weighed(chunk, among=False)
+            cosines = self._cosines(weighed.matrices)
+            yield from self._voices(chunk, _runs(weighed), cosines, self._crowded(cosines))
+
+    def strengths(self, voice: Voice, others: Sequence[Voice]) -> Floats:
+        cosines = np.zeros((len(others), len(voice.crowding)), np.float32)
+        if not others:
+            return cosines[:, 0]
+        if len(voice.hashes):
+            # A table of bits passes over most runs, at a fraction of a search's cost.
+            held, order = np.zeros(1 << 16, dtype=bool), np.argsort(voice.hashes)
+            held[voice.hashes >> 16] = True
+            hashes, weights = voice.hashes[order], voice.weights[order]
+            for row, other in enumerate(others):
+                likely = np.flatnonzero(held[other.hashes >> 16])
+                place = hashes.searchsorted(other.hashes[likely]).clip(max=len(hashes) - 1)
+                cosines[row] = (hashes[place] == other.hashes[likely]) @ (
+                    weights[place] * other.weights[likely]
+                )
+        same = np.array([other.words == voice.words for other in others])
+        return self._strengths(cosines, voice.crowding, np.array([other.crowding for other in others]), same)
+
+    def _weighed(self, texts: Sequence[str], among: bool) -> _Weighed:
+        found = self.reference.features([text[:LONGEST] for text in texts], among)
+        weights = self.network.weigh(found.inputs.T, found.rarity)
+        shared = np.stack(
+            [np.bincount(found.call, w**2 * found.shared, len(texts)) for w in weights.T], axis=1
+        )
+        norms = self.network.norms(shared, np.bincount(found.call, found.rarity**2, len(texts)))
+        order = np.argsort(found.call.astype(np.min_scalar_type(len(texts))), kind="stable")
+        counts = np.bincount(found.call, minlength=len(texts))
+        weights, columns = (
+            weights[order] / norms.astype(np.float32).repeat(counts, axis=0),
+            found.column[order],
+        )
+        known = columns >= 0
+        bounds = np.append(0, np.cumsum(known))[np.append(0, np.cumsum(counts))]
+        shape = len(texts), len(self.reference.holders)
+        matrices = [sparse.csr_array((w, columns[known], bounds), shape) for w in weights[known].T]
+        return _Weighed(Ragged(found.hashes[order], counts), Ragged(weights, counts), matrices)
+
+    def _cosines(self, matrices: list[sparse.csr_array]) -> Floats:
+        """[calls, reference calls, channels]"""
+        products = [
+            matrix[:, self._common].toarray() @ common + (matrix[:, self._rare] @ rare).toarray()
+            for matrix, (common, rare) in zip(matrices, self._columns, strict=True)
+        ]
+        return np.stack(products, axis=-1)
+
+    def _crowded(self, cosines: Floats) -> Floats:
+        """[calls, channels]. A call that is like no other gains no more than any real one."""
+        lowest, usual = self.network.usual
+        if not (others := cosines.shape[1]):
+            return np.tile(usual, (len(cosines), 1))
+        closeness = np.sort(self.network.closeness(cosines), axis=1)
+        crowding = self.network.crowding(closeness[:, -NEAREST:].mean(axis=1), closeness.mean(axis=1))
+        return usual + (np.maximum(crowding, lowest) - usual) * min(others / SETTLED, 1)
+
+    def _voices(
+        self, texts: Sequence[str], runs: Iterator[tuple[Hashes, Floats]], cosines: Floats, crowding: Floats
+    ) -> Iterator[Voice]:
+        for text, (hashes, weights), row, crowded in zip(texts, runs, cosines, crowding, strict=True):
+            words = hash(bare(text))
+            strengths = self._strengths(row, crowded, self._crowding, self._words == words)
+            yield Voice(words, hashes, weights, crowded, strengths)
+
+    def _strengths(self, cosines: Floats, crowding_a: Floats, crowding_b: Floats, same: np.ndarray) -> Floats:
+        """1 for the same words, 0 for calls that share no syllable, and between them otherwise."""
+        scores = self.network.score(self.network.closeness(cosines), crowding_a, crowding_b)
+        strengths = 0.99 / (1 + np.exp((MIDDLE - scores) / SPREAD))
+        return np.where(same, 1, strengths * cosines.any(axis=-1)).astype(np.float32)
+
+
+def _runs(weighed: _Weighed) -> Iterator[tuple[Hashes, Floats]]:
+    cuts = weighed.hashes.starts[1:]
+    return zip(np.split(weighed.hashes.rows, cuts), np.split(weighed.weights.rows, cuts), strict=True)
+
+
+def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    first = size = 0
+    for place, text in enumerate(texts, 1):
+        size += max(min(len(text), LONGEST), 200)
+        if size >= CHUNK or place == len(texts):
+            yield texts[first:place]
+            first, size = place, 0

@@ -1,0 +1,111 @@
+"""Whether two transcripts are of one recording, or of two calls that follow one script.
+
+An engine's errors are scattered, and sound like what was said. A second reading of a script has other
+words in whole phrases, and other names and numbers in the same places. In doubt the answer is no, because
+a duplicate makes two calls count as one victim.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import Indel, Levenshtein
+
+from models.similarity.grams import SOUNDS
+from models.similarity.particulars import Particular, contradict, letters, particulars
+from models.similarity.passages import Spoken
+from records.canonical import spell
+
+FEWEST_SYLLABLES = 30
+LEAST_AGREEMENT = 0.55
+# Even one recording's transcripts seem reworded here and there, the more so the more was misheard.
+REWORDED_PER_MISHEARD = 1.5
+SLIP = 2  # syllables that one side may lack without a word having been left out
+CLOCK_SLIP = 60  # seconds: one file gives a call's time to the minute, and another to the second
+
+
+@dataclass(frozen=True)
+class Recording(Spoken):
+    at: datetime | None = None
+    caller: str | None = None
+    callee: str | None = None
+    mentions: tuple[tuple[str, str, int], ...] = ()  # kind, value, and where it starts in the text
+
+    @cached_property
+    def bare(self) -> str:
+        return bare(self.text)
+
+    @cached_property
+    def spelled(self) -> str:
+        return spell(self.syllables.codes)
+
+    @cached_property
+    def sounded(self) -> str:
+        return spell(SOUNDS[self.syllables.codes])
+
+    @cached_property
+    def particulars(self) -> list[Particular]:
+        return particulars(self, self.mentions)
+
+
+def bare(text: str) -> str:
+    """What two calls must share to have the same words."""
+    return "".join(text.split())
+
+
+def sameness(a: Recording, b: Recording) -> float:
+    """0 for different recordings. Otherwise from 0.8 to 1, as the transcripts agree."""
+    if a.bare == b.bare:
+        return 1.0
+    if min(len(a.spelled), len(b.spelled)) < FEWEST_SYLLABLES or _logged_apart(a, b):
+        return 0.0
+    if not (agreement := Indel.normalized_similarity(a.sounded, b.sounded, score_cutoff=LEAST_AGREEMENT)):
+        return 0.0
+    # One syllable alone agrees by chance. The last block is empty, and marks the ends.
+    blocks = [
+        (block.a, block.b, block.size)
+        for block in Levenshtein.editops(a.spelled, b.spelled).as_matching_blocks()
+        if block.size != 1
+    ]
+    misheard, reworded = _differences(a.spelled, b.spelled, blocks)
+    if reworded > REWORDED_PER_MISHEARD * misheard:
+        return 0.0
+    if contradict(a.particulars, b.particulars, np.array(blocks), misheard):
+        return 0.0
+    return float(np.interp(agreement, [LEAST_AGREEMENT, 1], [0.8, 0.99]))
+
+
+def logged_together(a: Recording, b: Recording) -> bool:
+    return bool(a.at and b.at and ((a.caller and b.caller) or (a.callee and b.callee))) and not _logged_apart(
+        a, b
+    )
+
+
+def _logged_apart(a: Recording, b: Recording) -> bool:
+    if a.at and b.at and abs((a.at - b.at).total_seconds()) >= CLOCK_SLIP:
+        return True
+    return any(
+        x and y and re.sub(r"\D", "", x) != re.sub(r"\D", "", y)
+        for x, y in ((a.caller, b.caller), (a.callee, b.callee))
+    )
+
+
+def _differences(a: str, b: str, blocks: list[tuple[int, int, int]]) -> tuple[int, int]:
+    """The syllables between the blocks that sound alike, and those that are other words."""
+    misheard = reworded = only_a = only_b = end_a = end_b = 0
+    for start_a, start_b, size in blocks:
+        gap_a, gap_b = a[end_a:start_a], b[end_b:start_b]
+        end_a, end_b = start_a + size, start_b + size
+        both, surplus = min(len(gap_a), len(gap_b)), len(gap_a) - len(gap_b)
+        if both == 1 or (both and Indel.normalized_similarity(letters(gap_a), letters(gap_b)) >= 0.5):
+            misheard += both
+        else:
+            reworded += both
+        if surplus > SLIP:
+            only_a += surplus
+        elif surplus < -SLIP:
+            only_b -= surplus
+    # An engine drops stretches, and a copy may be cut short. Each having what the other lacks is another matter.
+    return misheard, reworded + min(only_a, only_b)
