@@ -1,10 +1,12 @@
 """A user's query on Ladybug, answered as Neo4j would answer it."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import ladybug
 
+from graph.embedded.plans import deferred, is_unsound
 from graph.guard import READ_ONLY, Query
 from graph.limits import Limits
 from graph.tokens import Token, depths, headings, spell
@@ -22,12 +24,7 @@ def run_query(
     connection.set_query_timeout(int(limits.seconds * 980))
     try:
         connection.execute("BEGIN TRANSACTION READ ONLY")
-        # Preparing refuses a second statement, and keeps parameters out of the text.
-        prepared = ladybug.PreparedStatement(connection, _total(query.tokens), query.parameters)
-        if not prepared.is_success():
-            raise RuntimeError(prepared.get_error_message())
-        result = connection.execute(prepared, query.parameters)
-        assert isinstance(result, ladybug.QueryResult)
+        result = _execute(connection, _sound(connection, query), query)
         if result.get_num_tuples() > limits.rows:
             raise limits.too_long()
         names = headings(query.tokens)
@@ -38,6 +35,36 @@ def run_query(
         return names, [_plain(row) for row in result.get_all()]
     except (RuntimeError, ValueError, IndexError, TypeError, OverflowError, MemoryError) as error:
         raise _explain(error, limits) from None
+
+
+def _prepare(connection: ladybug.Connection, cypher: str, query: Query) -> ladybug.PreparedStatement:
+    """Preparing refuses a second statement, and keeps parameters out of the text."""
+    prepared = ladybug.PreparedStatement(connection, cypher, query.parameters)
+    if not prepared.is_success():
+        raise RuntimeError(prepared.get_error_message())
+    return prepared
+
+
+def _execute(connection: ladybug.Connection, cypher: str, query: Query) -> ladybug.QueryResult:
+    result = connection.execute(_prepare(connection, cypher, query), query.parameters)
+    assert isinstance(result, ladybug.QueryResult)
+    return result
+
+
+def _sound(connection: ladybug.Connection, query: Query) -> str:
+    """The query, in words for which Ladybug has a plan that it runs rightly."""
+    written = _total(query.tokens)
+    if not any(a.text + b.text == "-[" for a, b in pairwise(query.tokens)):
+        return written
+    _prepare(connection, written, query)  # so that an error quotes the user's own words
+    for cypher in (written, _total(deferred(query.tokens))):
+        [(plan,)] = _execute(connection, f"EXPLAIN {cypher}", query).get_all()
+        if not is_unsound(plan):
+            return cypher
+    raise ValueError(
+        "the embedded graph would answer it wrongly. Name the relationship in the middle of the pattern, "
+        "and test its properties afterwards, with WITH * WHERE."
+    )
 
 
 def _total(tokens: list[Token]) -> str:
