@@ -1,7 +1,8 @@
 """Saved patterns: the files in cypher/saved.
 
-A file opens with comments: one that says what it finds, and `// $name = default: meaning` for each parameter.
-Its answer has a `transfers` column, the ids of the transfers behind each row.
+A file opens with comments: what it finds, then `제목: 설명` in Korean, then for each parameter
+`$name = default: meaning | 뜻`. A default in single quotes makes it text, and any other is a number.
+An answer's `transfers` column, if it has one, lists the ids of the transfers behind each row.
 """
 
 import re
@@ -9,12 +10,24 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import NamedTuple
+from unicodedata import normalize
 
 from graph.cypher import statement
 from records.errors import RingtraceError
+from records.ontology import ONTOLOGY
 
 LARGEST = 10**14  # so that a number of days, as seconds, still fits in 64 bits
-_PARAMETER = re.compile(r"^// \$(\w+) = ([\d.]+): (.+)$", re.MULTILINE)
+# In any pattern's answer, a column with one of these names is a list of texts in no order.
+LISTS = ("named_in", "roles", "rings", "accounts", "phones", "personas")
+_PARAMETER = re.compile(r"^// \$(\w+) = ([\d.]+|'[^']*'): (.+) \| (.+)$", re.MULTILINE)
+
+
+class Parameter(NamedTuple):
+    default: str  # as a user would type it
+    meaning: str
+    meaning_ko: str
+    is_text: bool
 
 
 @dataclass(frozen=True)
@@ -24,18 +37,35 @@ class Pattern:
 
     @property
     def finds(self) -> str:
-        return self.cypher.partition("\n")[0].removeprefix("// ")
+        return self._comment(0)
 
     @property
-    def parameters(self) -> dict[str, tuple[str, str]]:
-        """The default of each as it is written, and its meaning."""
-        return {name: (default, meaning) for name, default, meaning in _PARAMETER.findall(self.cypher)}
+    def title_ko(self) -> str:
+        return self._comment(1).partition(": ")[0]
 
-    def arguments(self, given: Mapping[str, float | str]) -> dict[str, float]:
-        defaults = {name: default for name, (default, _) in self.parameters.items()}
-        for name in given.keys() - defaults.keys():
-            raise RingtraceError(f"{self.name} has no parameter '{name}'. It has {', '.join(defaults)}.")
-        return {name: _number(name, value) for name, value in {**defaults, **given}.items()}
+    @property
+    def finds_ko(self) -> str:
+        return self._comment(1).partition(": ")[2]
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        return {
+            name: Parameter(default.strip("'"), meaning, korean, default.startswith("'"))
+            for name, default, meaning, korean in _PARAMETER.findall(self.cypher)
+        }
+
+    def arguments(self, given: Mapping[str, float | str]) -> dict[str, float | str]:
+        known = self.parameters
+        for name in given.keys() - known.keys():
+            listed = ", ".join(known) or "none"
+            raise RingtraceError(f"{self.name} has no parameter '{name}'. It has {listed}.")
+        return {
+            name: (_text if parameter.is_text else _number)(name, given.get(name, parameter.default))
+            for name, parameter in known.items()
+        }
+
+    def _comment(self, line: int) -> str:
+        return self.cypher.splitlines()[line].removeprefix("// ")
 
 
 def patterns() -> list[Pattern]:
@@ -59,6 +89,21 @@ def _number(name: str, value: float | str) -> float:
         number = float(re.sub(r",(?=\d{3}(?!\d))", "", str(value)))
         if name == "share" and not 0 < number <= 1:
             raise RingtraceError(f"share must be above 0 and at most 1, such as 0.9, and not {value}.")
+        if name == "strength" and number > 1:
+            raise RingtraceError(f"strength must be from 0 to 1, and not {value}.")
         if 0 <= number <= LARGEST:
             return int(number) if number.is_integer() else number
     raise RingtraceError(f"{name} must be a number from 0 to {LARGEST:,}, and not '{value}'.")
+
+
+def _text(name: str, value: float | str) -> str:
+    text = normalize("NFKC", str(value)).encode(errors="replace").decode().strip()
+    if name.endswith("family") and text not in ONTOLOGY.values:
+        raise RingtraceError(f"{name} must be one of {', '.join(ONTOLOGY.values)}, and not '{text}'.")
+    if name == "number" and text:
+        bare = re.sub(r"[\s().\-\u2010-\u2015\u2212]", "", text)
+        # The 0 that +82 stands for is not needed, since a number is sought by its last digits.
+        if not (found := re.fullmatch(r"(?:\+82)?((?:[0-9]{3}:)?[0-9]+)", bare)):
+            raise RingtraceError(f"number must be digits, such as 010-1234-5678, and not '{text}'.")
+        return found[1]
+    return text

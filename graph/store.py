@@ -56,7 +56,10 @@ class GraphStore(Protocol):
         """
 
     def remove(self, members: Sequence[str]) -> None:
-        """Delete these calls and reports, and each thing or ring that only they led to."""
+        """Delete these calls and reports, and each thing or ring that only they led to.
+
+        No query finds them afterwards, but their bytes stay in the embedded graph's file until `clear`.
+        """
 
     def fetch(self, name: str, parameters: Mapping[str, Any], schema: pl.Schema) -> pl.DataFrame:
         """Run one of Ringtrace's own statements, whose columns are those of `schema`, with no limits."""

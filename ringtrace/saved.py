@@ -4,25 +4,48 @@ import polars as pl
 
 from casefile import ledger
 from casefile.folder import Casefile
-from graph.saved import patterns
+from graph.saved import LISTS, patterns
 
 PLACE = pl.format("{}{}, row {}", "file", pl.format(", sheet {}", "sheet").fill_null(""), "row")
 
 
-def saved_queries() -> pl.DataFrame:
-    """A row for each parameter of each saved pattern."""
+def saved_queries(language: str = "en") -> pl.DataFrame:
+    """A row for each parameter of each saved pattern, and one for a pattern that has none.
+
+    With `language="ko"`, `finds` and `meaning` are Korean, and there is a `title` too.
+    """
+    korean = language == "ko"
     rows = [
-        (pattern.name, pattern.finds, name, *about)
+        {
+            "name": pattern.name,
+            "title": pattern.title_ko,
+            "finds": pattern.finds_ko if korean else pattern.finds,
+        }
+        | parameter
         for pattern in patterns()
-        for name, about in pattern.parameters.items()
+        for parameter in [
+            {"parameter": name, "default": it.default, "meaning": it.meaning_ko if korean else it.meaning}
+            for name, it in pattern.parameters.items()
+        ]
+        or [{}]
     ]
-    return pl.DataFrame(rows, ["name", "finds", "parameter", "default", "meaning"], orient="row")
+    columns = ["name", *(["title"] if korean else []), "finds", "parameter", "default", "meaning"]
+    return pl.DataFrame(rows, dict.fromkeys(columns, pl.String))
 
 
 def with_evidence(casefile: Casefile, found: pl.DataFrame) -> pl.DataFrame:
-    """A pattern's answer, with the ids in `transfers` sorted and the first source of each in `evidence`."""
-    ids = found["transfers"].str.json_decode(pl.List(pl.Int64)).list.unique().list.sort()
-    each = ids.to_frame("transfer").with_row_index("answer").explode("transfer")
+    """A pattern's answer with its lists sorted, and the first source of each of `transfers` in `evidence`."""
+    found = found.with_columns(
+        _listed(found[name], pl.String()).list.join("; ") for name in LISTS if name in found
+    )
+    if "transfers" not in found:
+        return found
+    each = (
+        _listed(found["transfers"], pl.Int64())
+        .to_frame("transfer")
+        .with_row_index("answer")
+        .explode("transfer")
+    )
     with casefile.read() as db:
         sources = ledger.sources_of(db, each["transfer"].drop_nulls())
     told = (
@@ -31,3 +54,7 @@ def with_evidence(casefile: Casefile, found: pl.DataFrame) -> pl.DataFrame:
         .agg(transfers=pl.col("transfer").cast(pl.String).str.join("; "), evidence=PLACE.str.join("; "))
     )
     return found.with_columns(told.drop("answer"))
+
+
+def _listed(column: pl.Series, item: pl.DataType) -> pl.Series:
+    return column.cast(pl.String).str.json_decode(pl.List(item)).list.unique().list.sort()

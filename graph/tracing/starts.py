@@ -39,6 +39,12 @@ def find_account(store: GraphStore, typed: str) -> str:
         raise RingtraceError(
             f"{typed} matches {same.height} accounts. Type one of these: {_described(same)}."
         )
+    told = store.fetch("tracing/only_named", {"digits": digits}, _NUMBERS)
+    if any(not bank or code in (bank, None) for code in told["bank"]):
+        raise RingtraceError(
+            f"{typed} is named in a call or a report, but no transfer in this workspace touches it. "
+            "Import its statement to trace it."
+        )
     alike = near.filter(pl.Series([_alike(digits, number) for number in near["number"]], dtype=pl.Boolean))
     hint = f"Did you mean {_described(alike)}?" if alike.height else "`ringtrace export accounts` lists them."
     raise RingtraceError(f"No account in this workspace is {typed}. {hint}")

@@ -11,6 +11,7 @@ from graph.schema import NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
 from tests.graph.ledgers import crowd
+from tests.graph.ties import names, ties
 
 BATCH = invented_calls(30)
 MANUAL = Path(__file__).parents[2] / "docs" / "graph.md"
@@ -73,6 +74,8 @@ def test_nodes_relationships_and_paths_are_json(store):
         "id": stored["call"],
         "name": stored["name"],
         "at": stored["at"].isoformat(),
+        "second": (stored["at"] - datetime(1970, 1, 1)).total_seconds(),
+        "month": "2025-03",
         "caller": stored["caller"],
     }
     assert states == {"_type": "STATES"}
@@ -157,6 +160,8 @@ def test_a_greedy_query_is_stopped_and_the_graph_lives(filled, limits, cypher, c
 
 def test_every_query_in_the_manual_finds_something(filled):
     filled.write_ledger(crowd(40, 5))
+    call = BATCH.calls["call"][0]
+    filled.write_ties(ties({call: None}, [names(call, "account", "004:000000000001", "pay to")]))
     queries = re.findall(r"```cypher\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
     assert statement("subgraphs/neighbourhoods") in queries
     for cypher in queries:

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -120,19 +121,25 @@ def test_cycles(store):
 
 
 def test_every_pattern_runs_on_an_empty_graph_and_is_documented(store):
-    manual = (Path(__file__).parents[2] / "docs" / "tracing.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    manual = "".join((docs / page).read_text(encoding="utf-8") for page in ("tracing.md", "queries.md"))
     for pattern in patterns():
         assert run(store, pattern.name) == []
         [row] = [line for line in manual.splitlines() if line.startswith(f"| `{pattern.name}` |")]
-        for name, (default, _) in pattern.parameters.items():
-            assert f"`{name}={default}`" in row
+        assert re.search("[가-힣]", pattern.title_ko) and re.search("[가-힣]", pattern.finds_ko)
+        for name, parameter in pattern.parameters.items():
+            assert f"`{name}={parameter.default}`" in row
 
 
 @pytest.mark.parametrize(
     ("name", "parameters", "cause"),
     [
-        ("../marker", {}, "There are cycles, fan-in"),
+        ("../marker", {}, "There are .* fan-in, fan-out"),
         ("fan_in", {"hour": 1}, "It has payers, hours, least"),
+        ("ring-summary", {"ring": "R1"}, "It has none"),
+        ("qualifiers-by-month", {"other_family": "threat"}, "one of urgency, coercion"),
+        ("links-between-rings", {"strength": 50}, "from 0 to 1"),
+        *(("number", {"number": value}, "must be digits") for value in ("-", "공일공", "1' OR '1", "\ud800")),
         ("cycles", {"share": 90}, "at most 1"),
         *(("cycles", {"days": value}, "must be a number") for value in ("", "0,5", "nan", -1, 1e30, None)),
     ],

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from records import frames
 from records.links import LINKS, MEMBERS, NAMINGS, Ties
 
 
@@ -30,4 +31,24 @@ def ties(rings, namings=(), links=(), **more):
     ]
     return Ties(
         pl.DataFrame(members, MEMBERS), pl.DataFrame(list(namings), NAMINGS), pl.DataFrame(list(links), LINKS)
+    )
+
+
+def calls_of(times, facts):
+    """Calls by their times. A fact is (call, relation, qualifiers), or has (type, name, start, end) too."""
+    calls = [{"call": call, "name": call, "at": at} for call, at in times.items()]
+    entities, stated, qualified = [], [], []
+    for number, (call, relation, qualifiers, *about) in enumerate(facts):
+        kind, name, start, end = about or ("victim", "상대방", 0, 9)
+        fact = {"call": call, "fact": number, "relation": relation, "act": "demand", "quote": relation}
+        stated.append(fact | {"subject": 0, "object": number + 1, "start": start, "end": end})
+        entities += [(call, 0, "caller", "발신자"), (call, number + 1, kind, name)]
+        qualified += [(call, number, *qualifier.split(":")) for qualifier in qualifiers]
+    return frames.CallBatch(
+        calls=pl.DataFrame(calls, frames.CALLS),
+        turns=frames.TURNS.to_frame(),
+        entities=pl.DataFrame(entities, frames.ENTITIES, orient="row").unique(),
+        facts=pl.DataFrame(stated, frames.FACTS),
+        quotes=pl.DataFrame(stated, frames.QUOTES),
+        qualifiers=pl.DataFrame(qualified, frames.QUALIFIERS, orient="row"),
     )

@@ -1,7 +1,8 @@
 // Money that came back to the account that it left, through two to six transfers in the order of time
-// $days = 7: how soon after the first transfer it came back
-// $share = 0.5: the least that the smaller of two transfers in a row may be of the larger
-// $least = 500000: the smallest first transfer, in won
+// 순환 거래: 다른 계좌를 거쳐 처음 계좌로 되돌아온 돈
+// $days = 7: how soon after the first transfer it came back | 되돌아오기까지의 기간(일)
+// $share = 0.5: the least that the smaller of two transfers in a row may be of the larger | 연이은 두 이체 중 큰 금액에 대한 작은 금액의 최소 비율
+// $least = 500000: the smallest first transfer, in won | 최소 이체 금액(원)
 MATCH (a:Account)-[t1:TRANSFER]->(b:Account)
 WHERE t1.amount >= $least AND b.id <> a.id
 MATCH (b)-[t2:TRANSFER]->(c:Account)

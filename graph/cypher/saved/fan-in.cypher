@@ -1,7 +1,8 @@
 // An account paid by many different payers in a short time
-// $payers = 5: the fewest different payers
-// $hours = 24: the length of the window
-// $least = 500000: the smallest deposit that counts, in won
+// 다수 입금 계좌: 짧은 시간에 여러 사람에게서 입금받은 계좌
+// $payers = 5: the fewest different payers | 최소 입금인 수
+// $hours = 24: the length of the window | 기간(시간)
+// $least = 500000: the smallest deposit that counts, in won | 최소 입금액(원)
 MATCH (a:Account)<-[f:TRANSFER]-(x)
 WHERE f.amount >= $least AND f.channel IN ['transfer', 'cash'] AND x.id <> a.id
 MATCH (a)<-[t:TRANSFER]-(y)

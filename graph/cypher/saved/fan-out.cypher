@@ -1,7 +1,8 @@
 // An account that paid many different payees in a short time
-// $payees = 5: the fewest different payees
-// $hours = 24: the length of the window
-// $least = 500000: the smallest payment that counts, in won
+// 분산 송금 계좌: 짧은 시간에 여러 곳으로 송금한 계좌
+// $payees = 5: the fewest different payees | 최소 수취인 수
+// $hours = 24: the length of the window | 기간(시간)
+// $least = 500000: the smallest payment that counts, in won | 최소 송금액(원)
 MATCH (a:Account)-[f:TRANSFER]->(x)
 WHERE f.amount >= $least AND f.channel = 'transfer' AND x.id <> a.id
 MATCH (a)-[t:TRANSFER]->(y)

@@ -1,7 +1,8 @@
 // A deposit, most of which was paid out again within minutes
-// $minutes = 30: how soon after the deposit
-// $share = 0.9: the least part of it that was paid out
-// $least = 1000000: the smallest deposit, in won
+// 입금 직후 출금: 입금액의 대부분이 몇 분 안에 다시 빠져나간 계좌
+// $minutes = 30: how soon after the deposit | 입금 후 경과 시간(분)
+// $share = 0.9: the least part of it that was paid out | 빠져나간 금액의 최소 비율
+// $least = 1000000: the smallest deposit, in won | 최소 입금액(원)
 MATCH (payer)-[i:TRANSFER]->(a:Account)-[o:TRANSFER]->(payee)
 WHERE i.amount >= $least AND payer.id <> a.id AND payee.id <> a.id
   AND (o.at > i.at OR (o.at = i.at AND o.sequence > i.sequence)) AND o.second <= i.second + $minutes * 60

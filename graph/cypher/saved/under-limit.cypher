@@ -1,8 +1,9 @@
 // Repeated cash withdrawals just under a limit
-// $under = 1000000: the limit, in won
-// $share = 0.9: the least part of the limit that counts as just under it
-// $withdrawals = 3: the fewest withdrawals
-// $hours = 24: the length of the window
+// 한도 미만 쪼개기 인출: 한도에 조금 못 미치는 금액으로 되풀이한 현금 인출
+// $under = 1000000: the limit, in won | 한도(원)
+// $share = 0.9: the least part of the limit that counts as just under it | 한도에 대한 인출액의 최소 비율
+// $withdrawals = 3: the fewest withdrawals | 최소 인출 횟수
+// $hours = 24: the length of the window | 기간(시간)
 MATCH (a:Account)-[f:TRANSFER]->(:Party)
 WHERE f.channel = 'cash' AND f.amount < $under AND f.amount >= $under * $share
 MATCH (a)-[t:TRANSFER]->(:Party)
