@@ -27,6 +27,7 @@ _LISTED = {
     "ring_b": "'R' || b.ring",
     "decided_by": "d.author",
     "decided_at": "d.at",
+    "decided_note": "d.note",
 }
 # What both ends share, by basis.
 SHARED: dict[str, str] = {
@@ -74,27 +75,61 @@ def raise_for_review(db: Connection, among: Iterable[str]) -> None:
     db.execute(sql, listed(among))
 
 
-def listing(db: Connection, touching: Iterable[str] | None = None, limit: int = -1) -> pl.DataFrame:
+def listing(db: Connection, touching: Iterable[str] | None = None) -> pl.DataFrame:
     """Strongest first. `reason` is in English, and its parts are there to be put in another language."""
     where, parameters = ("true", ()) if touching is None else (TOUCHING, listed(touching))
-    return _listing(db, where, parameters, limit)
+    return _listing(db, where, parameters)
+
+
+def table(db: Connection, touching: Iterable[str] | None = None) -> pl.DataFrame:
+    """The `listing` as it is exported."""
+    shown = ("name_a", "name_b", "kind", "strength", "reason", "standing", "link", "decided_by", "decided_at")
+    return listing(db, touching).select(*shown, id_a="a", id_b="b")
 
 
 def by_id(db: Connection, links: Iterable[str]) -> pl.DataFrame:
-    return _listing(db, f"l.id IN {AMONG}", listed(links), -1)
+    return _listing(db, f"l.id IN {AMONG}", listed(links))
+
+
+def page(
+    db: Connection,
+    standing: str | None,
+    kind: str | None,
+    touching: Iterable[str] | None,
+    limit: int,
+    offset: int,
+) -> tuple[pl.DataFrame, int]:
+    """Part of the `listing`, and the length of the whole. A suggestion within one ring needs no decision,
+    so it is left out where a ring's or a call's suggestions are asked for.
+    """
+    conditions = ["true" if touching is None else TOUCHING]
+    if standing:
+        conditions.append(f"{'' if touching is None else '+'}{STANDING} = ?2")
+    if kind:
+        conditions.append("l.kind = ?3")
+    if touching is not None and standing == Standing.SUGGESTED:
+        rings = (f"(SELECT ring FROM members WHERE id = l.{end})" for end in "ab")
+        conditions.append(f"({' = '.join(rings)}) IS NOT TRUE")
+    chosen, given = (
+        f"FROM links l WHERE {' AND '.join(conditions)}",
+        (*listed(() if touching is None else touching), standing, kind),
+    )
+    ids = db.execute(f"SELECT id {chosen} ORDER BY strength DESC LIMIT ?4 OFFSET ?5", (*given, limit, offset))
+    (total,) = db.execute(f"SELECT count(*) {chosen} LIMIT ?4", (*given, 1)).fetchone()
+    return by_id(db, [link for (link,) in ids]), total
 
 
 def ties(db: Connection, among: Collection[str]) -> Ties:
     return Ties(members.load(db, among), namings.load(db, among), conform(listing(db, among), LINKS))
 
 
-def _listing(db: Connection, where: str, parameters: tuple[str, ...], limit: int) -> pl.DataFrame:
+def _listing(db: Connection, where: str, parameters: tuple[str, ...]) -> pl.DataFrame:
     sql = f"""
         SELECT {", ".join(_LISTED.values())}
         FROM links l JOIN members a ON a.id = l.a JOIN members b ON b.id = l.b
         LEFT JOIN decisions d ON d.id = (SELECT max(id) FROM decisions WHERE link = l.id)
             AND d.decision IS NOT NULL
-        WHERE {where} ORDER BY l.strength DESC, a.name, b.name, l.id LIMIT {int(limit)}
+        WHERE {where} ORDER BY l.strength DESC, a.name, b.name, l.id
     """
     found = fetch(db, sql, parameters, {**dict.fromkeys(_LISTED, pl.String), "strength": pl.Float64})
 
@@ -102,12 +137,15 @@ def _listing(db: Connection, where: str, parameters: tuple[str, ...], limit: int
         unspoken = pl.col(f"role_{end}").replace_strict(_UNSPOKEN, default=None, return_dtype=pl.String)
         return pl.format("{}: {}.", f"name_{end}", pl.coalesce(pl.format("“{}”", f"quote_{end}"), unspoken))
 
-    shared = pl.col("basis").replace_strict({str(basis): text for basis, text in SHARED.items()})
+    found = found.with_columns(
+        shared=pl.col("basis").replace({str(basis): text for basis, text in SHARED.items()}),
+        caveat=pl.col("note").replace({note.name: note.value for note in Note}),
+    )
     reason = pl.concat_str(
-        pl.format("{}.", pl.concat_str(shared, "value", separator=": ", ignore_nulls=True)),
+        pl.format("{}.", pl.concat_str("shared", "value", separator=": ", ignore_nulls=True)),
         side("a"),
         side("b"),
-        pl.col("note").replace({note.name: note.value for note in Note}),
+        "caveat",
         separator=" ",
         ignore_nulls=True,
     )

@@ -102,13 +102,13 @@ def total(db: Connection, ring: int, called: int) -> None:
     db.execute(sql, (ring, called))
 
 
-def listing(db: Connection) -> pl.DataFrame:
+def listing(db: Connection, number: int | None = None) -> pl.DataFrame:
     """RINGS, those with the most victims first."""
     sql = f"""
-        SELECT 'R' || number, {", ".join(list(RINGS)[1:])} FROM rings WHERE calls + reports
-        ORDER BY victims DESC, number
+        SELECT 'R' || number, {", ".join(list(RINGS)[1:])} FROM rings
+        WHERE calls + reports AND number = ifnull(?, number) ORDER BY victims DESC, number
     """
-    return fetch(db, sql, (), RINGS)
+    return fetch(db, sql, (number,), RINGS)
 
 
 def number_of(db: Connection, ring: str) -> int | None:

@@ -11,7 +11,6 @@ from ringtrace.workspace.opened import Opened
 
 MOST_SIMILAR = 10_000
 _NAMED = ("name", "kind", "value", "role", "forgeable", "common", "account", "bank", "holder", "quote")
-_LINKED = ("name_a", "name_b", "kind", "strength", "reason", "standing", "link", "decided_by", "decided_at")
 
 
 class Rings(Opened):
@@ -26,7 +25,7 @@ class Rings(Opened):
 
     def links(self) -> pl.DataFrame:
         with self._settled().read() as db:
-            return links.listing(db).select(*_LINKED, id_a="a", id_b="b")
+            return links.table(db)
 
     def rings(self) -> pl.DataFrame:
         with self._settled().read() as db:

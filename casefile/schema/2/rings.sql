@@ -92,6 +92,7 @@ CREATE TABLE links (
 );
 CREATE INDEX links_by_a ON links (a, b);
 CREATE INDEX links_by_b ON links (b);
+CREATE INDEX links_by_standing ON links (iif(hub, 'suggested', standing), strength DESC, kind);
 
 -- A link's latest decision stands, and null undoes the one before. `members` is the number of the last
 -- member that had arrived. No reference: people's work never goes as a side effect.

@@ -1,0 +1,162 @@
+"""The rings, and each ring with what holds it together."""
+
+from datetime import datetime
+from sqlite3 import Connection
+from typing import Annotated, Any
+
+import polars as pl
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+
+from casefile import links, ring_views, rings
+from records.links import Mention, Role, Standing
+from webui.access.roles import Viewer
+from webui.exports import Export, download
+from webui.language import _
+from webui.pipeline import OpenCasefile
+from webui.rendering import render
+from webui.ring_picture import picture
+from webui.routers.links import SIZE, Link, Page
+
+LISTED = 50
+Sort = Annotated[str, Query(pattern=f"^-?({'|'.join(list(rings.RINGS)[1:])})$")]
+router = APIRouter(tags=["rings"])
+
+
+class Ring(BaseModel):
+    ring: str
+    calls: int
+    reports: int
+    victims: int
+    accounts: int
+    phones: int
+    loss: int
+    first: datetime | None
+    last: datetime | None
+
+
+class Rings(BaseModel):
+    rings: list[Ring]
+    total: int
+    page: int
+    size: int
+
+
+class Member(BaseModel):
+    member: str
+    name: str
+    at: datetime | None
+    status: str | None
+    score: float | None
+    verdict: str | None
+    amount: int | None
+
+
+class Thing(BaseModel):
+    kind: Mention
+    thing: str
+    value: str
+    holder: str | None
+    members: int
+    forgeable: bool
+
+
+class WholeRing(BaseModel):
+    ring: Ring
+    things: list[Thing]
+    members: list[Member]
+    raised: list[Member]
+    links: list[Link]
+    counts: dict[Standing, int]
+
+
+@router.get("/api/rings", response_model=Rings)
+def listed(person: Viewer, casefile: OpenCasefile, sort: Sort = "-victims", page: Page = 1) -> dict[str, Any]:
+    with casefile.read() as db:
+        found, raised = rings.listing(db), ring_views.waiting(db)
+    found = found.sort(sort.lstrip("-"), descending=sort[0] == "-", nulls_last=True, maintain_order=True)
+    shown = found.slice((page - 1) * LISTED, LISTED).to_dicts()
+    sums = found.select(pl.col("calls", "victims", "loss").sum()).row(0, named=True)
+    return {"rings": shown, "total": found.height, "page": page, "size": LISTED, "sort": sort} | {
+        "sums": sums,
+        "raised": raised,
+    }
+
+
+@router.get("/rings", include_in_schema=False)
+def rings_page(request: Request, found: Annotated[dict[str, Any], Depends(listed)]) -> HTMLResponse:
+    return render(request, "rings/list.html", found)
+
+
+@router.get("/api/rings/{ring}", response_model=WholeRing)
+def whole(
+    person: Viewer, casefile: OpenCasefile, ring: str, standing: Standing = Standing.STRONG, page: Page = 1
+) -> dict[str, Any]:
+    """With a page of its links in one standing. A ring that has merged gives the one that it is now in."""
+    with casefile.read() as db:
+        number = _number(db, ring)
+        members = ring_views.members(db, number)
+        pages = {
+            one: links.page(db, one, None, members["member"], SIZE * (one == standing), (page - 1) * SIZE)
+            for one in (Standing.STRONG, Standing.SUGGESTED, Standing.ACCEPTED, Standing.REJECTED)
+        }
+        return {
+            "ring": rings.listing(db, number).row(0, named=True),
+            "things": _things(ring_views.namings(db, number)).to_dicts(),
+            "members": members.to_dicts(),
+            "raised": ring_views.raised(db, number).to_dicts(),
+            "links": pages[standing][0].to_dicts(),
+            "counts": {one: total for one, (_links, total) in pages.items()},
+            "standing": standing,
+            "page": page,
+        }
+
+
+@router.get("/rings/{ring}", include_in_schema=False)
+def ring_page(
+    request: Request, found: Annotated[dict[str, Any], Depends(whole)], members: Page = 1, things: Page = 1
+) -> HTMLResponse:
+    paging = {"size": SIZE, "listed": 12, "members_page": members, "things_page": things}
+    return render(request, "rings/ring.html", found | paging)
+
+
+@router.get("/api/rings/{ring}/picture", include_in_schema=False)
+def ring_picture(person: Viewer, casefile: OpenCasefile, ring: str) -> dict[str, Any]:
+    with casefile.read() as db:
+        return picture(db, _number(db, ring))
+
+
+@router.get("/api/exports/rings")
+def export_all(permit: Export, casefile: OpenCasefile) -> Response:
+    with casefile.read() as db:
+        return download(rings.listing(db), _("Rings"), permit)
+
+
+@router.get("/api/exports/rings/{ring}")
+def export_one(permit: Export, casefile: OpenCasefile, ring: str) -> Response:
+    with casefile.read() as db:
+        number = _number(db, ring)
+        members = ring_views.members(db, number).drop("raised")
+        sheets = {
+            _("Calls and reports"): members,
+            _("What it uses"): _things(ring_views.namings(db, number)),
+            _("Links"): links.table(db, members["member"]),
+        }
+    return download(sheets, _("Ring %(ring)s", ring=f"R{number}"), permit)
+
+
+def _number(db: Connection, ring: str) -> int:
+    if (number := rings.number_of(db, ring)) is None:
+        raise HTTPException(404, _("There is no such ring, or no link holds it together any longer."))
+    return number
+
+
+def _things(named: pl.DataFrame) -> pl.DataFrame:
+    things = named.group_by("kind", "thing", maintain_order=True).agg(
+        pl.col("value", "holder").drop_nulls().first(),
+        members=pl.col("member").n_unique(),
+        forgeable=(pl.col("role") == Role.CALLER).all(),
+    )
+    order = pl.col("kind") != Mention.ACCOUNT, pl.col("kind").cast(pl.Enum(Mention))
+    return things.sort(*order, -pl.col("members").cast(pl.Int64), maintain_order=True)
