@@ -63,7 +63,10 @@ def time(at: datetime | str | None, seconds: bool = False) -> str:
     """In Korean time, which one with no zone already is."""
     if not at:
         return NOTHING
-    moment = datetime.fromisoformat(at) if isinstance(at, str) else at
+    try:
+        moment = datetime.fromisoformat(at) if isinstance(at, str) else at
+    except ValueError:  # an audit entry that was tampered with
+        return str(at)
     moment = moment.astimezone(KOREA) if moment.tzinfo else moment
     return moment.strftime("%Y-%m-%d %H:%M:%S" if seconds else "%Y-%m-%d %H:%M")
 

@@ -15,6 +15,8 @@ from ringtrace.cli.options import (
 )
 from ringtrace.cli.terminal import progress_bars, say
 
+NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Print the link, and do not open it.")]
+
 
 def register(app: typer.Typer) -> None:
     app.command()(demo)
@@ -26,6 +28,7 @@ def demo(
     no_serve: Annotated[bool, typer.Option("--no-serve", help="Build the workspace and stop.")] = False,
     host: HostOption = "127.0.0.1",
     port: PortOption = 8000,
+    no_browser: NoBrowserOption = False,
     workspace: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Else RINGTRACE_WORKSPACE, else ./demo-workspace.")
     ] = None,
@@ -38,18 +41,19 @@ def demo(
         if no_serve:
             say(f'To see them: ringtrace serve --workspace "{path}"')
         else:
-            built.serve(host, port)
+            built.serve(host, port, browser=not no_browser)
 
 
 def serve(
     context: typer.Context,
     host: HostOption = "127.0.0.1",
     port: PortOption = 8000,
+    no_browser: NoBrowserOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Run the web app and its JSON API, on this computer only."""
+    """Run the web app and its JSON API."""
     with ringtrace.Workspace(chosen_workspace(context), progress=_announce) as target:
-        target.serve(host, port)
+        target.serve(host, port, browser=not no_browser)
 
 
 def _announce(stage: str, done: int, total: int | None) -> None:

@@ -1,7 +1,7 @@
 """The web app, on a workspace."""
 
 from threading import Thread
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from casefile.folder import Casefile
 from graph.store import GraphStore
@@ -42,12 +42,3 @@ class Serving(Opened):
             with self._pipeline(casefile) as pipeline:
                 pipeline.settle()
         return self._graph(casefile)
-
-    def _log(self, action: str, **detail: Any) -> None:
-        """An entry in the log of access, for what is read without the web app."""
-        from casefile import audit
-        from casefile.access import Access
-        from ingest.redaction import redacted
-
-        with Access(Casefile(self.path).folder).write() as db:
-            audit.log(db, action, redacted(detail))

@@ -3,13 +3,15 @@
 import secrets
 from sqlite3 import Connection
 from time import monotonic
+from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
 
 from casefile import audit, people, sessions
 from casefile.access import Access
 from casefile.folder import Casefile
 from casefile.people import Person, Role
+from webui.access.logins import Logins
 from webui.access.visit import Visit, same
 
 LAUNCH_SECONDS = 120
@@ -18,6 +20,7 @@ LAUNCH_SECONDS = 120
 class Door:
     def __init__(self, casefile: Casefile) -> None:
         self.access = Access(casefile.folder)
+        self.logins = Logins(self.access)
         # Browsers share cookies between ports, so two workspaces need two names.
         self.cookie = f"ringtrace_{casefile.id[:12]}"
         self._owner = Person(audit.current_user(), Role.ADMIN, by_link=True)
@@ -68,3 +71,10 @@ class Door:
 
 def door_of(request: Request) -> Door:
     return request.app.state.door
+
+
+async def _door(request: Request) -> Door:
+    return door_of(request)
+
+
+OpenDoor = Annotated[Door, Depends(_door)]

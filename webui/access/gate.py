@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from fastapi import HTTPException, Request, Response
@@ -48,19 +49,7 @@ class Gate:
         request = Request(scope)
         static = scope["path"].startswith("/static/")
         visit = scope["visit"] = Visit(request.client.host if request.client else "")
-        started = False
-
-        async def answer(message: Message) -> None:
-            nonlocal started
-            if message["type"] == "http.response.start":
-                if visit.person:
-                    await run_in_threadpool(log.record, request, message["status"])
-                headers = MutableHeaders(scope=message)
-                headers.update(HEADERS)
-                headers.setdefault("Cache-Control", "no-cache" if static else "no-store")
-                started = True
-            await send(message)
-
+        answer = _Answer(request, receive, send, static)
         with speaking(language_of(request)):
             try:
                 early = self._foreign(request)
@@ -71,13 +60,8 @@ class Gate:
                         scope, receive if static else bounded(request, receive), answer
                     )
             except Exception as error:
-                if not started:
-                    response = explain(request, error)
-                    try:
-                        await response(scope, receive, answer)
-                    except RingtraceError:  # the log cannot be written, so only the error may be shown
-                        visit.person = None
-                        await response(scope, receive, answer)
+                if not answer.started:
+                    await explain(request, error)(scope, receive, answer)
                 if not isinstance(error, HTTPException | RingtraceError):
                     raise
 
@@ -111,3 +95,32 @@ class Gate:
         response = RedirectResponse(within_site(quote(request.scope["path"]) + (rest and f"?{rest}")), 303)
         session = door.exchange(request.query_params["token"], visit.address)
         return door.let_in(request, response, session) if session else response
+
+
+@dataclass
+class _Answer:
+    """Sends a response once the request is in the log, and otherwise only the reason why it is not."""
+
+    request: Request
+    receive: Receive
+    send: Send
+    static: bool
+    started: bool = False
+    withheld: bool = False
+
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.started = True
+            headers = MutableHeaders(scope=message)
+            headers.update(HEADERS)
+            headers.setdefault("Cache-Control", "no-cache" if self.static else "no-store")
+            try:
+                if visit_of(self.request).person:
+                    await run_in_threadpool(log.record, self.request, message["status"])
+            except RingtraceError as error:
+                self.withheld = True
+                refusal = explain(self.request, error)
+                refusal.headers.update(HEADERS)
+                await refusal(self.request.scope, self.receive, self.send)
+        if not self.withheld:
+            await self.send(message)

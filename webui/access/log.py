@@ -21,7 +21,7 @@ def note(request: Request, action: str | None = None, **detail: Any) -> None:
 
 
 def unlogged(endpoint: Endpoint) -> Endpoint:
-    """For polling, which shows no evidence and keeps no session alive. Goes below the route's decorator."""
+    """For polling, which keeps no session alive, or a route that logs itself. Goes below its decorator."""
     vars(endpoint)["unlogged"] = True
     return endpoint
 

@@ -38,6 +38,12 @@ export function toast(message, tone = "") {
   setTimeout(() => shown.remove(), tone === "danger" ? 9000 : 4000);
 }
 
+/** Shows the message once the page is back. */
+export function reload(message = "") {
+  if (message) document.cookie = `ringtrace_toast=${encodeURIComponent(message)}; max-age=20; path=/; samesite=strict`;
+  location.reload();
+}
+
 function failure(status, body) {
   let data = {};
   try {
