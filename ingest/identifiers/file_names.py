@@ -19,7 +19,8 @@ _TIMES = [
     )
 ]
 _WRITTEN = re.compile(
-    r"(?<![\dA-OQ-Za-oq-z])(?:\+\d[\d -]{6,16}\d|\d{2,4}[-. ]\d{3,4}[-. ]\d{4}|\d{4}-\d{4}|\d{8,14})(?![\dA-Za-z])"
+    r"(?<![\dA-OQ-Za-oq-z])(?:\+\d[\d -]{6,16}\d|"
+    r"\d{2,4}[-. ]\d{3,4}[-. ]\d{4}|\d{4}-\d{4}|\d{8,14})(?![\dA-Za-z])"
 )
 _SHORT_CODE = re.compile(r"(?:통화|통화 ?녹음|call|call recording)[ _](1\d{2,3})[ _]+", re.IGNORECASE)
 

@@ -1,0 +1,132 @@
+"""Runs of figures, typed (`1234`) or spoken (`일이삼사`, `천이백삼십사`), and what joins them."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from ingest.squeezed import Squeezed
+
+_NATIVE = ["하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉", "제로"]
+SPOKEN = dict(zip([*_NATIVE, *"공영일이삼사오육륙칠팔구"], "1234567890" + "001234566789", strict=True))
+_UNITS = {"천": 1000, "백": 100, "십": 10}
+DASHES = r"\-‐‑‒–—―−ㅡᅳ"
+
+# These patterns are also read by Polars, which has no look-around.
+FIGURE = f"(?:{'|'.join(_NATIVE)}|[0-9공영일이삼사오육륙칠팔구천백십])"
+_LINK = "에|의|다시|하이픈|[대데]시|빼기|국에?"
+_NOD = (
+    "[네예넵응음어아요고]|에요|번에?|그리고|하고|그?다음[에은]?|마지막[은에]?|잠[시깐]만|계속|말씀하세요"
+    "|적[었으][셨]?(?:어요|나요|습니다|죠)|맞[아나]요|맞습니다|맞고요|[뒷끝]자리[는가]|뒤[에는]|가운데[는가]"
+)
+_REDO = "가?아니[요다고라야]?|말고|죄송(?:합니다|해요)"
+JOINT = f"(?:[{DASHES}.,/?!~·()]|{_REDO}|{_NOD}|{_LINK})"
+
+_FIGURE = re.compile(FIGURE)
+_JOINT = re.compile(rf"(?:{JOINT}{{1,12}}?|만(?=[일이삼사오육칠팔구]?[천백십]))(?={FIGURE})")
+_START = re.compile(rf"{FIGURE}(?={JOINT}{{0,12}}{FIGURE}{JOINT}{{0,12}}{FIGURE})")
+_ONE = "[일이삼사오육칠팔구]"
+_COUNTED = re.compile(rf"(?={_ONE}?[천백십])(?:{_ONE}?천)?(?:{_ONE}?백)?(?:{_ONE}?십)?({_ONE}(?!곱))?")
+_THOUSANDS = re.compile(r",(?:000(?!\d)|(?:\d{3},)*\d{3}[원만])")
+_DAY = re.compile(rf"(?<=\d)일(?!곱|{FIGURE})")
+_WHOLE = 10  # a slip in fewer digits than these is mended in mid-number
+
+
+class Cut(IntEnum):
+    """What stands before a figure, from the tightest to the loosest."""
+
+    NONE = 0
+    DASH = 1
+    DOT = 2
+    GAP = 3
+    LINK = 4
+    COMMA = 5
+    PAUSE = 6
+    REDO = 7
+
+
+class Figure(NamedTuple):
+    start: int
+    end: int
+    digits: str
+    cut: Cut
+
+
+def find_runs(said: Squeezed, loosest: Cut = Cut.REDO) -> Iterator[list[Figure]]:
+    place = 0
+    while found := _START.search(said.text, place):
+        run = run_at(said, found.start(), loosest)
+        if len(run) > 1:
+            yield run
+        place = run[-1].end if run else found.end()
+
+
+def run_at(said: Squeezed, place: int, loosest: Cut = Cut.REDO, dots: bool = True) -> list[Figure]:
+    """Empty if no figure stands there."""
+    run: list[Figure] = []
+    cut, length = Cut.NONE, 0
+    while figure := figure_at(said, place, cut):
+        run.append(figure)
+        length += len(figure.digits)
+        place = figure.end
+        if _DAY.match(said.text, place) and place not in said.gaps:
+            break
+        if _FIGURE.match(said.text, place):
+            cut = Cut.GAP if place in said.gaps else Cut.NONE
+        elif joint := _JOINT.match(said.text, place):
+            cut, place = _cut(said, joint), joint.end()
+        else:
+            break
+        if cut > loosest or (cut is Cut.DOT and not dots) or (cut is Cut.REDO and length >= _WHOLE):
+            break
+    return run
+
+
+def figure_at(said: Squeezed, start: int, cut: Cut) -> Figure | None:
+    text, gaps = said.text, said.gaps
+    if text.startswith(("하나은행", "하나카드"), start):
+        return None
+    if counted := _COUNTED.match(text, start):
+        end = counted.end()
+        # In `천이백삼십 사천오백`, only the gap says which group has the 사.
+        if counted[1] and end - 1 in gaps and end not in gaps and text[end : end + 1] != "이":
+            end -= bool(_FIGURE.match(text, end))
+        for place in range(start + 1, end):
+            if place in gaps and _stands_apart(said, start, place):
+                end = place
+                break
+        digits = str(_count(text[start:end]))
+        return Figure(start, end, digits.zfill(4) if text[start - 1 : start] == "만" and cut else digits, cut)
+    if found := _FIGURE.match(text, start):
+        return Figure(start, found.end(), SPOKEN.get(found[0], found[0]), cut)
+    return None
+
+
+def without_copula(figure: Figure) -> Figure | None:
+    """칠십 for 칠십이, whose 이 may begin `이고요`."""
+    if len(figure.digits) > 1 and figure.digits[-1] == "2":
+        return figure._replace(end=figure.end - 1, digits=figure.digits[:-1] + "0")
+    return None
+
+
+def _stands_apart(said: Squeezed, start: int, gap: int) -> bool:
+    """`팔 백십` is two groups, and `팔 백 십` is one."""
+    return gap == start + 1 and said.text[start] not in _UNITS and gap + 1 not in said.gaps
+
+
+def _count(words: str) -> int:
+    parts = re.findall(f"({_ONE}?)([천백십]?)", words)
+    return sum(int(SPOKEN.get(one, 1)) * _UNITS.get(unit, 1) for one, unit in parts if one or unit)
+
+
+def _cut(said: Squeezed, joint: re.Match[str]) -> Cut:
+    words = joint[0]
+    if not words.strip(DASHES + "()만") or _THOUSANDS.match(said.text, joint.start()):
+        return Cut.DASH
+    if words in ".·" and joint.end() not in said.gaps:
+        return Cut.DOT
+    if re.search(_REDO, words):
+        return Cut.REDO
+    if re.fullmatch(f",?(?:{_LINK}),?", words):
+        return Cut.LINK
+    return Cut.COMMA if words in ",/" else Cut.PAUSE
