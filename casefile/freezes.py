@@ -47,3 +47,9 @@ def history(db: Connection, fullest: Callable[[list[str]], dict[str, str]]) -> p
     steps = fetch(db, sql, (), _SCHEMA).with_columns(pl.col("day").str.to_date("%Y-%m-%d"))
     renamed = fullest(steps["recorded_as"].unique().to_list())
     return steps.select(pl.col("recorded_as").replace(renamed).alias("account"), pl.all())
+
+
+def standing(db: Connection, fullest: Callable[[list[str]], dict[str, str]]) -> pl.DataFrame:
+    """account, freeze, freeze_day."""
+    latest = history(db, fullest).unique("account", keep="first", maintain_order=True)
+    return latest.select("account", freeze="status", freeze_day="day")

@@ -80,7 +80,7 @@ class LedgerView:
     def order(self, column: str) -> Places:
         """From the lowest value, and then the earliest. Those with no value come first."""
         if column not in self._orders:
-            keys = dict.fromkeys([column, "at", "sequence"])
+            keys = list(dict.fromkeys([column, "at", "sequence"]))
             self._orders[column] = self.transfers.select(pl.arg_sort_by(keys)).to_series().to_numpy()
         return self._orders[column]
 

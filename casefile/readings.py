@@ -1,4 +1,4 @@
-"""The rows and reports that were read from each file. They never change.
+"""The rows and reports that were read from each file. They never change, and go only with their import.
 
 Where the same bytes are later read differently, as under a corrected layout, the new reading supersedes
 the old one, whose rows stay but no longer count.
@@ -98,10 +98,53 @@ def standing(db: Connection, pages: Pages, addition: Addition | None = None) -> 
     An addition's frame is taken out of it, so that its rows can leave memory with the result.
     """
     numbers = dict(db.execute("SELECT sha256, id FROM readings WHERE NOT superseded"))
-    frame = pages.read(db, columns=[name for name in pages.schema if name != "memo"])
+    frame = _stored(db, pages)
     if addition:
         numbers |= addition.numbers
         frame = pl.concat([frame, addition.frames.pop(pages.name).select(frame.columns)])
+    return _ranked(frame, numbers)
+
+
+def standing_without(db: Connection, gone: list[int], revived: list[int], pages: Pages) -> pl.DataFrame:
+    """As `standing` will be once `removing` is done."""
+    sql = f"SELECT sha256, id FROM readings WHERE (NOT superseded OR id IN {AMONG}) AND id NOT IN {AMONG}"
+    return _ranked(_stored(db, pages), dict(db.execute(sql, (str(revived), str(gone)))))
+
+
+def removing(db: Connection, gone: list[int], revived: list[int]) -> Change:
+    """Delete these readings with their rows, and let those that they superseded count again."""
+    entries, writes = entries_of(db, gone), []
+    for pages in (ROWS, TOLD):
+        frame = pages.read(db)
+        if (goes := frame["entry"].is_in(entries.implode())).any():
+            writes.append(pages.writing(frame.filter(~goes), frame["entry"].filter(goes)))
+
+    def delete(db: Connection) -> None:
+        among = f"FROM readings WHERE id IN {AMONG}"
+        db.execute(f"INSERT INTO shelved_readings SELECT sha256, first, count {among}", (str(gone),))
+        db.execute(f"DELETE {among}", (str(gone),))
+        db.execute(f"UPDATE readings SET superseded = 0 WHERE id IN {AMONG}", (str(revived),))
+
+    return together(*writes, delete)
+
+
+def entries_of(db: Connection, numbers: list[int]) -> pl.Series:
+    spans = db.execute(f"SELECT first, first + count FROM readings WHERE id IN {AMONG}", (str(numbers),))
+    ranges = (pl.int_range(*span, eager=True) for span in spans)
+    return pl.concat([pl.Series(dtype=pl.Int64), *ranges]).alias("entry")
+
+
+def spans(db: Connection) -> pl.DataFrame:
+    """sha256, first: where each reading's entries begin, in their order."""
+    sql = "SELECT sha256, first FROM readings ORDER BY first"
+    return fetch(db, sql, (), {"sha256": pl.String, "first": pl.Int64})
+
+
+def _stored(db: Connection, pages: Pages) -> pl.DataFrame:
+    return pages.read(db, columns=[name for name in pages.schema if name != "memo"])
+
+
+def _ranked(frame: pl.DataFrame, numbers: dict[str, int]) -> pl.DataFrame:
     ranks = {numbers[sha256]: rank for rank, sha256 in enumerate(sorted(numbers), 1)}
     file = pl.col("reading").replace_strict(ranks, default=None, return_dtype=pl.Int32)
     return frame.with_columns(file=file).drop_nulls("file")

@@ -15,7 +15,7 @@ TRANSFER = (
 )
 _REPORT = (
     *("case_number", "victim", "at", "channel", "amount", "to_account", "holder", "joined", "from_account"),
-    *("method", "pretext", "caller", "file", "row", "sheet", "transfer"),
+    *("method", "pretext", "caller", "file", "row", "sheet", "transfer", "precision"),
 )
 
 

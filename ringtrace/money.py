@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from casefile import imports, ledger, readings
+from casefile import imports, ledger, readings, shelf
 from casefile.changes import Change, together
 from casefile.folder import Casefile
 from casefile.pages import Pages
@@ -66,7 +66,7 @@ def book(
     with casefile.write() as db:
         for original in originals:
             imports.record(db, original)
-        together(addition.change, derived)(db)
+        together(addition.change, derived, shelf.bring_back)(db)
     entries = addition.entries
     with casefile.read() as db:
         _count(db, booked, entries, first)
@@ -79,7 +79,11 @@ def book(
 
 
 def deriving(
-    db: Connection, standing: Callable[[Pages], pl.DataFrame], given: "Behaviour | None", progress: Progress
+    db: Connection,
+    standing: Callable[[Pages], pl.DataFrame],
+    given: "Behaviour | None",
+    progress: Progress,
+    refit: bool = False,
 ) -> Change:
     """Replace the ledger with what some rows and reports amount to, given as `readings.standing` does."""
     from ingest.ledger import reconcile
@@ -91,7 +95,7 @@ def deriving(
     accounts, transfers = reconciled.accounts, reconciled.transfers.sort("transfer")
     del reconciled
     progress("Scoring transfers", 0, None)
-    return together(sources, money_scores.updating(db, transfers, accounts, given))
+    return together(sources, money_scores.updating(db, transfers, accounts, given, refit))
 
 
 def rescore(casefile: Casefile, given: "Behaviour | None", refit: bool, progress: Progress) -> None:

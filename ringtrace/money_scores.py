@@ -16,11 +16,15 @@ _ENDS = ("from_account", "to_account")
 
 
 def updating(
-    db: Connection, transfers: pl.DataFrame, accounts: pl.DataFrame, given: Behaviour | None
+    db: Connection,
+    transfers: pl.DataFrame,
+    accounts: pl.DataFrame,
+    given: Behaviour | None,
+    refit: bool = False,
 ) -> Change:
     """Replace the stored transfers and accounts with these, scored."""
     stored = mixtures.in_force(db)
-    if stored is None or (given and given.version != stored.version):
+    if stored is None or refit or (given and given.version != stored.version):
         model = given or _fit(transfers, accounts)
         scores, enforcing = _score(model, transfers, accounts), _enforcing(model, given=bool(given))
     else:

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 from datetime import date
+from math import inf
 
 import polars as pl
 
 from casefile import ledger
 from casefile.folder import Casefile
+from casefile.transfer_tables import PLACE
 from graph.store import GraphStore
 from graph.tracing import Trace, follow
 from records.errors import RingtraceError
 from records.tracing import Rule
-from ringtrace.saved import PLACE
 
 
 def trace(
@@ -22,6 +23,7 @@ def trace(
     since: str | date | None,
     hops: int | None,
     rule: str,
+    seconds: float = inf,
 ) -> Trace:
     if rule not in list(Rule):
         raise RingtraceError(f"The rule for mixed funds is {' or '.join(Rule)}, and not '{rule}'.")
@@ -33,7 +35,7 @@ def trace(
             start = parse_time(str(since))
         except ValueError as error:
             raise RingtraceError(f"The time to trace from is unclear: {error}.") from None
-    found = follow(store, account, report=report, since=start, hops=hops, rule=Rule(rule))
+    found = follow(store, account, report=report, since=start, hops=hops, rule=Rule(rule), seconds=seconds)
     with casefile.read() as db:
         sources = ledger.sources_of(db, found.transfers["transfer"])
     places = sources.group_by("transfer").agg(

@@ -13,6 +13,12 @@ from records.tracing import Action, Outcome
 # Bait is a part of what a victim paid, or that and a little profit. An account that holds more than this many
 # times what it paid in was not baited: collectors send a token sum to see whether a mule's account is frozen.
 BAIT_AT_MOST = 10
+CAUTIONS = {
+    "token": "it paid into the trace, but under a tenth of what it holds",
+    "bait": "it paid into the trace, so it may be a victim's",
+    "namesake": "a victim has the same name",
+    "unreported": "a victim paid it, and reported no such payment",
+}
 
 ACCOUNTS = pl.Schema({"account": pl.String(), "holder": pl.String(), "victim": pl.Boolean()})
 _NAMES = pl.Schema({"name": pl.String()})
@@ -58,17 +64,15 @@ def endings(flow: Flow, histories: Histories, store: GraphStore) -> pl.DataFrame
     victims = store.fetch("tracing/victims", {}, _NAMES)["name"].drop_nulls().to_list()
     sources = {account: paid for account, paid in flow.sources.items() if account in flow.held}
     baited = [account for account, paid in sources.items() if flow.held[account].total <= BAIT_AT_MOST * paid]
-    token = pl.when(_STAYED & _ACCOUNT.is_in(list(sources))).then(
-        pl.lit("it paid into the trace, but under a tenth of what it holds")
-    )
+    token = pl.when(_STAYED & _ACCOUNT.is_in(list(sources))).then(pl.lit(CAUTIONS["token"]))
     # Any of these may well be innocent, so a person is to look before any freeze.
     caution = (
         pl.when(_STAYED & _ACCOUNT.is_in(baited))
-        .then(pl.lit("it paid into the trace, so it may be a victim's"))
+        .then(pl.lit(CAUTIONS["bait"]))
         .when(pl.when(_STAYED).then("holder").otherwise("counterparty").is_in(victims))
-        .then(pl.lit("a victim has the same name"))
+        .then(pl.lit(CAUTIONS["namesake"]))
         .when(_STAYED & (pl.col("doubts") & int(Doubt.VICTIM) > 0))
-        .then(pl.lit("a victim paid it, and reported no such payment"))
+        .then(pl.lit(CAUTIONS["unreported"]))
     )
     action = _OUTCOME.replace_strict({k.value: v.value for k, v in _ACTIONS.items()}, default=None)
     outcome = pl.when(_STAYED & pl.col("victim")).then(pl.lit(Outcome.VICTIM.value)).otherwise(_OUTCOME)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from math import inf
+from time import monotonic
 
 import polars as pl
 
@@ -16,6 +18,7 @@ from records.tracing import Rule
 # The flow is run again whenever it has reached new accounts. Past this many transfers in one run, it is
 # quicker to load every account that it could reach.
 RERUN_AT_MOST = 50_000
+TOO_LONG = "This trace was stopped at its time limit. Start it later in time, or run ringtrace trace."
 
 _STEPS = pl.Schema(
     {
@@ -48,12 +51,14 @@ def follow(
     since: datetime | None = None,
     hops: int | None = None,
     rule: Rule = Rule.OWN_FIRST,
+    seconds: float = inf,
 ) -> Trace:
     """The money paid into an account, or lost in one report, or else in all. Nothing may write meanwhile."""
     if account is not None and report is not None:
         raise RingtraceError("Trace either an account or a report, not both.")
     if hops is not None and hops < 0:
         raise RingtraceError("The number of hops cannot be below 0.")
+    deadline = monotonic() + seconds
     histories, victim = Histories(store, rule), False
     if account is None:
         starts = reported(store, report)
@@ -68,7 +73,7 @@ def follow(
         ends = (pl.col("at").to_physical() // span + 1) * span
         starts = starts.filter(ends.cast(pl.Datetime("us")) > since)
 
-    flow = _run(moves(starts), histories, hops)
+    flow = _run(moves(starts), histories, hops, deadline)
     return Trace(
         _table(flow, [starts, *histories.payments]),
         endings(flow, histories, store),
@@ -80,11 +85,12 @@ def follow(
     )
 
 
-def _run(seeds: list[Move], histories: Histories, hops: int | None) -> Flow:
+def _run(seeds: list[Move], histories: Histories, hops: int | None, deadline: float) -> Flow:
     while True:
         flow = Flow(seeds, histories, hops)
         while flow.advance() and not (flow.wanted and flow.visited > RERUN_AT_MOST):
-            pass
+            if monotonic() > deadline:
+                raise RingtraceError(TOO_LONG)
         if not flow.wanted:
             return flow
         histories.load(flow.wanted)
@@ -103,4 +109,5 @@ def _table(flow: Flow, frames: list[pl.DataFrame]) -> pl.DataFrame:
         *("channel", "inferred", "paid_in", "reports"),
         doubts=worded(pl.col("doubts")),
         transfer="transfer",
+        precision="precision",
     )

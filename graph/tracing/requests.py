@@ -10,6 +10,7 @@ from graph.tracing.purse import DOUBTS, Doubt
 from records.errors import RingtraceError
 from records.tracing import Action, Outcome
 
+NOTHING_LEFT = "No account is left to freeze, so there is no request to make."
 _FREEZABLE = [Action.FREEZE.value, Action.FREEZE_AND_REQUEST.value, Action.RULE_OUT_VICTIM.value]
 _ACCOUNT = pl.col("account")
 
@@ -66,7 +67,7 @@ def choose(trace: Trace, leave_out: Collection[str] = (), include: Collection[st
         ~_ACCOUNT.is_in(list(leave_out)) & (~pl.col("doubtful") | _ACCOUNT.is_in(list(include)))
     )
     if chosen.is_empty():
-        raise RingtraceError("No account is left to freeze, so there is no request to make.")
+        raise RingtraceError(NOTHING_LEFT)
     # The payer may be a victim, whose account is no business of the payee's bank.
     deposits = trace.transfers.rename({"to_account": "account"}).drop("from_account", "counterparty")
     return FreezeRequests(

@@ -65,20 +65,41 @@ def trace(
         Path | None,
         typer.Option(metavar="FILE", help="Write where the money ended, as a table.", callback=_check_out),
     ] = None,
+    requests: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write a freeze request for each bank into this new folder."),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None, typer.Option(metavar="ACCOUNT", help="Leave this account out of the requests.")
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ACCOUNT", help="Request this account too: you have ruled out a victim."),
+    ] = None,
     out: OutOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Follow money forward in time, and say which accounts to freeze."""
     if summary and out and summary.resolve() == out.resolve():
         raise typer.BadParameter("--out and --summary name the same file.")
+    if (leave_out or include) and not requests:
+        raise typer.BadParameter("--leave-out and --include go with --requests.")
     with opened(context) as source:
         typed = " ".join(account) if account else None
         found = source.trace(typed, report=report, since=since, hops=hops, rule=rule)
+    written = []
+    if requests:
+        from casefile.folder import Casefile
+        from ringtrace.freeze_requests import write_requests
+
+        written = write_requests(Casefile(source.path), found, requests, leave_out or (), include or ())
     deliver(found.transfers, out)
     if summary:
         deliver(found.endings, summary)
     for line in _summary(found, report, since):
         say(line)
+    for path in written:
+        say(f"Wrote {path}.")
 
 
 def _summary(found: "Trace", report: str | None, since: str | None) -> Iterator[str]:
