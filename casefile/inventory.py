@@ -4,9 +4,8 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import ledger
+from casefile import ledger, pages
 from casefile.calls import sizes
-from casefile.pages import KEYS_A_PAGE
 from records.money import Ledger
 
 
@@ -27,9 +26,9 @@ def pending(db: Connection) -> list[str]:
 def transfer_pages(db: Connection) -> list[int]:
     """The first id that each page can hold."""
     sql = "SELECT page FROM pages WHERE frame = ? ORDER BY page"
-    return [page * KEYS_A_PAGE for (page,) in db.execute(sql, (ledger._TRANSFERS.name,))]
+    return [page * pages.KEYS_A_PAGE for (page,) in db.execute(sql, (ledger._TRANSFERS.name,))]
 
 
 def transfers(db: Connection, first: int, accounts: pl.DataFrame) -> Ledger:
-    ids = pl.int_range(first, first + KEYS_A_PAGE, eager=True)
+    ids = pl.int_range(first, first + pages.KEYS_A_PAGE, eager=True)
     return ledger._ledger(accounts, ledger._TRANSFERS.read(db, ids))

@@ -13,7 +13,7 @@ from ringtrace import batches
 from ringtrace.progress import Progress
 
 REBUILD = "Run `ringtrace rebuild`."
-Id = TypeVar("Id", str, int)
+Id = TypeVar("Id")
 
 
 def compare(db: Connection, store: GraphStore, progress: Progress) -> Iterator[Problem]:

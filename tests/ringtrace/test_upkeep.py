@@ -11,12 +11,15 @@ import polars as pl
 import pytest
 
 import ringtrace
-from casefile import backups, inventory, ledger
+from casefile import backups, inventory, ledger, pages
 from casefile.folder import DATABASE, Casefile
 from graph import census
+from graph.connect import open_store
 from graph.schema import NODES, RELATIONSHIPS
 from graph.store import Neo4jAddress
 from ringtrace import batches
+from ringtrace.checking import compare
+from ringtrace.progress import silent
 from tests.casefile.earlier import EARLIER, build, tables
 
 CALLS = "MATCH (c:Call) RETURN c.name AS name, c.score AS score ORDER BY name"
@@ -85,11 +88,18 @@ def test_check_reads_every_property_of_what_the_casefile_decides():
         assert set((NODES | RELATIONSHIPS)[name].properties) <= set(census.columns(part)), name
 
 
-def test_the_pages_of_transfers_are_all_of_them(workspace):
+def test_check_reaches_every_page_of_transfers(workspace, tmp_path, monkeypatch):
     with Casefile(workspace.path).read() as db:
-        whole = ledger.load(db)
-        pages = [inventory.transfers(db, first, whole.accounts) for first in inventory.transfer_pages(db)]
-    assert pl.concat(page.transfers for page in pages).equals(whole.transfers)
+        money = ledger.load(db)
+    monkeypatch.setattr(pages, "KEYS_A_PAGE", 400)
+    casefile = Casefile.create(tmp_path / "paged")
+    with casefile.write() as db:
+        ledger.saving(db, money)(db)
+    with open_store(casefile.graph, casefile.id, None) as graph, casefile.read() as db:
+        graph.write_ledger(replace(money, transfers=money.transfers[:-1]))
+        assert len(inventory.transfer_pages(db)) > 2
+        found = [one.problem for one in compare(db, graph, silent) if "transfers" in one.problem]
+    assert len(found) == 1 and f": 1 missing, such as {money.transfers['transfer'][-1]}." in found[0]
 
 
 def test_check_names_each_fault_in_the_files(workspace):
