@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
-from casefile import audit, inspection
+from casefile import audit, imports, inspection
 from casefile.archive import Manifest, packing
 from casefile.connections import connected, explained, settle_names, snapshot
 from casefile.folder import DATABASE, MODELS, Casefile
@@ -65,6 +66,9 @@ def _pack(casefile: Casefile, scratch: Path, tell: Callable[[int, int], None]) -
     with packing(scratch / "draft", manifest) as add:
         for name, path in files.items():
             add(name, path)
+        for name, path in _within(casefile.evidence, "evidence", f"{imports.HELD}/*"):
+            with suppress(FileNotFoundError):  # it has been read or given up meanwhile
+                add(name, path)
 
         def add_evidence(path: Path) -> str:
             tell(len(manifest.files), len(files) + len(originals))

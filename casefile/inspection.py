@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 
-from casefile import audit
+from casefile import audit, imports
 from casefile.connections import connected
 from casefile.folder import Casefile
 from records.errors import RingtraceError
@@ -37,7 +37,7 @@ def evidence(
 ) -> Iterator[Problem]:
     """`read` gives a file's hash."""
     for sha256, source in expected.items():
-        kept = folder / sha256[:2] / sha256
+        kept = imports.place(folder, sha256)
         try:
             fault = None if read(kept) == sha256 else "has been altered"
         except (FileNotFoundError, NotADirectoryError):

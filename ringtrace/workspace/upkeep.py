@@ -36,7 +36,7 @@ class Upkeep(Opened):
         casefile = Casefile(self.path)
         with self._pipeline(casefile) as pipeline:
             self._graph(casefile).clear()
-            pipeline.settle()
+            pipeline.fill()
             with casefile.write() as db:
                 audit.log(db, "rebuild", {"store": "neo4j" if self._address(casefile) else "embedded"})
 

@@ -58,12 +58,19 @@ def test_a_restored_workspace_has_all_but_the_graph_and_an_id_of_its_own(casefil
     for name in ("layouts/mine.toml", "uploads/staged.csv", "graph/graph.lbug", "notes.txt"):
         (casefile.folder / name).parent.mkdir(exist_ok=True)
         (casefile.folder / name).write_text(name)
+    held = f"evidence/{imports.HELD}/{imports.hold(casefile.evidence, b'an upload that needs a password')}"
     with closing(sqlite3.connect(casefile.folder / "other.sqlite")) as other:  # its rows are in its log
         other.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (n); INSERT INTO t VALUES (7)")
         before = tables(casefile.folder / DATABASE)
         assert back_up(casefile, tmp_path / "backup.zip", quiet) == []
     copy = restore(tmp_path / "backup.zip", tmp_path / "new" / "copy", quiet)
-    assert names(copy.folder) - {"create.lock"} == {DATABASE, "other.sqlite", "layouts/mine.toml", original}
+    assert names(copy.folder) - {"create.lock"} == {
+        DATABASE,
+        "other.sqlite",
+        "layouts/mine.toml",
+        original,
+        held,
+    }
     assert tables(copy.folder / "other.sqlite") == {"t": [{"n": 7}]}
     after = tables(copy.folder / DATABASE)
     assert {name for name in before if before[name] != after[name]} == {

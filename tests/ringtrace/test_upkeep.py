@@ -131,6 +131,9 @@ def test_the_commands_rebuild_and_restore_with_no_reader_or_model(workspace, tmp
 
     workspace.record_verdict(workspace.calls()["id"][0], "confirmed", note="invented")
     assert run("check") == (1, "There is no sound graph. Run `ringtrace rebuild`.\n")
+    edit(workspace, "INSERT INTO waiting VALUES (1, NULL)")
+    assert run("rebuild") == (0, "")
+    edit(workspace, "DELETE FROM waiting")
     assert run("backup", tmp_path / "backup.zip") == (0, "")
     assert run("restore", tmp_path / "backup.zip", folder=tmp_path / "copy") == (0, "")
     with ringtrace.Workspace(tmp_path / "copy") as copy:
