@@ -66,7 +66,7 @@ class Channel:
     def _give_up(self, request: str) -> RingtraceError:
         if request == "query":
             return RingtraceError("The embedded graph's engine crashed on this query: word it another way.")
-        (self._folder / SUSPECT).touch()
+        (self._folder / SUSPECT).touch(mode=0o600)
         return RingtraceError("The embedded graph keeps crashing, and will be made anew: run this again.")
 
     def _pop(self) -> Connection | None:

@@ -11,6 +11,7 @@ import ladybug
 from graph.cypher import statement
 from graph.embedded import ledger, ties
 from graph.embedded.files import GRAPH, SUSPECT
+from graph.embedded.seal import Seal
 from graph.embedded.tables import declaration, execute
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from records.errors import RingtraceError
@@ -26,12 +27,14 @@ class Database:
         self._workspace_id = workspace_id
         self._engine: ladybug.Database | None = None
         self.id = ""
-        if not Path(SUSPECT).exists():
+        self.seal = Seal()
+        if not Path(SUSPECT).exists() and self.seal.was_kept():
             Path(SUSPECT).touch()  # stays behind if opening the file crashes this process
             with suppress(RuntimeError, IndexError, ValueError, MemoryError):
                 self._open()
         if not self.id:
             self.clear()
+        self.seal.set()
         Path(SUSPECT).unlink(missing_ok=True)
 
     def connect(self) -> ladybug.Connection:
@@ -107,8 +110,13 @@ class Database:
             answer.unlink(missing_ok=True)
 
     def close(self) -> None:
+        if self.seal.is_broken():
+            Path(SUSPECT).touch()
+        self.seal.lift()
         if self._engine:
             self._engine.close()
+        if not Path(SUSPECT).exists():
+            self.seal.set(closed=True)
 
     def _open(self) -> None:
         self._engine = ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES)
@@ -126,10 +134,12 @@ class Database:
                     path.write_bytes(content)
             except OSError as error:
                 raise RingtraceError(f"The graph cannot be written: {error.strerror}.") from None
+            self.seal.lift()
             with self.connect() as connection:
                 connection.execute("BEGIN TRANSACTION")
                 yield connection
                 connection.execute("COMMIT")
+            self.seal.set()
         finally:
             for path in Path().glob("*.parquet"):
                 path.unlink()

@@ -7,6 +7,7 @@ GRAPH = "graph.lbug"
 LOCK = "owner.lock"  # held for as long as the owner lives
 ADDRESS = "owner.address"  # where it listens, and the key that a client must hold
 LOG = "owner.log"
+SEAL = "owner.seal"  # the sizes and times of the graph's files, as the owner left them
 SUSPECT = "graph.suspect"  # a graph that is found beside this file is made anew
 
 # Transfers in one staged file. A COPY holds all of its rows in the buffer, and fails if they do not fit.

@@ -18,6 +18,7 @@ from graph.limits import Limits, Meter, StoppedError
 from records.errors import RingtraceError
 
 Reply = Callable[[Any], None]
+FAILED = "The embedded graph failed, and will be made anew. See that its disk has room, and run this again."
 
 
 class Requests:
@@ -26,6 +27,8 @@ class Requests:
         self._access = Access()
 
     def answer(self, reply: Reply, request: str, arguments: tuple[Any, ...]) -> None:
+        if self._database.seal.is_broken():
+            os._exit(0)  # the client asks a new owner, which finds the same and makes the graph anew
         try:
             if request == "identify":
                 reply(None)
@@ -61,7 +64,7 @@ class Requests:
                 with suppress(OSError):
                     Path(SUSPECT).touch()
                 cause = str(error).partition("\n")[0]
-                _end_with(reply, RingtraceError(f"The embedded graph failed, and will be made anew: {cause}"))
+                _end_with(reply, RingtraceError(f"{FAILED} The cause: {cause}"))
 
 
 def _end_with(reply: Reply, error: RingtraceError) -> NoReturn:

@@ -122,6 +122,21 @@ def test_a_query_that_fills_the_engines_own_memory_leaves_room_for_the_next_writ
         assert store.id == graph
 
 
+NAME = BATCH.facts["relation"][0].encode()
+
+
+def test_a_copy_keeps_its_graph_and_a_file_lost_while_open_does_not(tmp_path):
+    with opened(tmp_path / "original") as store:
+        store.write_calls(BATCH)
+        graph = store.id
+    shutil.copytree(tmp_path / "original", tmp_path / "copy", copy_function=shutil.copy)
+    with opened(tmp_path / "copy") as store:
+        assert store.id == graph
+        store.write_calls(BATCH)
+        (tmp_path / "copy" / GRAPH).unlink()
+        assert store.id != graph
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -130,8 +145,9 @@ def test_a_query_that_fills_the_engines_own_memory_leaves_room_for_the_next_writ
         lambda path: path.write_bytes(b"not a graph" * 1000),
         lambda path: os.truncate(path, path.stat().st_size // 2),
         lambda path: path.with_suffix(".lbug.wal").write_bytes(b"not a log" * 1000),
+        lambda path: path.write_bytes(path.read_bytes().replace(NAME, NAME[::-1])),
     ],
-    ids=["deleted", "emptied", "overwritten", "cut short", "bad log"],
+    ids=["deleted", "emptied", "overwritten", "cut short", "bad log", "one word changed"],
 )
 def test_a_damaged_file_is_made_anew(tmp_path, damage):
     with opened(tmp_path) as store:
