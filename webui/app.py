@@ -10,17 +10,14 @@ from types import ModuleType
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import Depends, FastAPI
-from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
 
 from casefile.folder import Casefile
-from records.errors import RingtraceError
 from webui import routers
 from webui.access.door import Door
 from webui.access.gate import Gate
 from webui.access.roles import admit
-from webui.errors import explain
+from webui.errors import EXPECTED, explain
 from webui.pipeline import Pipeline
 
 # Changes that wait for an import each hold a thread, and must leave some for those who only read.
@@ -47,7 +44,7 @@ def create_app(casefile: Casefile, pipeline: Pipeline, hosts: Collection[str] = 
     for topic in topics():
         app.include_router(topic.router, tags=[topic.__name__.rpartition(".")[2]])
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    for kind in (HTTPException, RequestValidationError, RingtraceError):
+    for kind in EXPECTED:
         app.add_exception_handler(kind, explain)
     return app
 

@@ -13,6 +13,8 @@ from webui.language import _
 from webui.pipeline import Unavailable
 from webui.rendering import render
 
+EXPECTED = (HTTPException, RequestValidationError, RingtraceError, OverflowError, UnicodeEncodeError)
+
 
 def explain(request: Request, error: Exception) -> Response:
     status, detail = _cause(error)
@@ -37,4 +39,9 @@ def _cause(error: Exception) -> tuple[int, object]:
     if isinstance(error, RingtraceError):
         ours = isinstance(error, Unavailable) or isinstance(error.__cause__, sqlite3.Error | OSError)
         return 503 if ours else 400, _(str(error))
+    # What SQLite and the clock raise for input that passed for a number, a date or text.
+    if isinstance(error, OverflowError):
+        return 422, _("A number or date is out of range.")
+    if isinstance(error, UnicodeEncodeError):
+        return 422, _("The text holds half of a character.")
     return 500, _("Ringtrace met a fault of its own. The server's terminal has the details.")

@@ -20,7 +20,7 @@ EVERYWHERE = ("0.0.0.0", "::")
 def listen(host: str, port: int) -> socket.socket:
     address = "127.0.0.1" if host.lower() == "localhost" else host
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (address, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except OSError as error:
@@ -28,6 +28,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise RingtraceError(
             f"Cannot listen on {host} port {port}: {cause}. Try another --port or --host."
         ) from error
+    # Connections inherit it. Without it a body waits 40 ms for the client to acknowledge the headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def names_served(host: str, named: list[str]) -> list[str]:

@@ -162,6 +162,17 @@ def test_mistakes_are_explained_as_a_page_or_as_json(site, viewer):
     assert broken.status_code == 500 and "fault of its own" in broken.text and "secret" not in broken.text
 
 
+def test_what_sqlite_cannot_store_is_the_requests_fault(site, viewer):
+    @site.app.get("/api/trial/{number}")
+    def find(person: Viewer, casefile: OpenCasefile, number: int):
+        with casefile.read() as db:
+            db.execute("SELECT ?", (number,))
+
+    assert viewer.get(f"/api/trial/{10**30}").status_code == 422
+    half = {"content": b'{"label": "\\ud800"}', "headers": {"content-type": "application/json"}}
+    assert viewer.post("/profile/tokens", **half).status_code == 422
+
+
 def test_values_are_written_as_each_language_writes_them():
     amounts = (123_400_000, 99_999_999, -5_000)
     assert [formats.won_short(amount) for amount in amounts] == ["₩123.4M", "₩100.0M", "−₩5,000"]

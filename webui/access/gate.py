@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from fastapi import HTTPException, Request, Response
+from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from starlette.datastructures import MutableHeaders
@@ -19,7 +19,7 @@ from webui.access.door import door_of
 from webui.access.limits import Allowance, bounded
 from webui.access.roles import SAFE
 from webui.access.visit import Visit, visit_of
-from webui.errors import explain
+from webui.errors import EXPECTED, explain
 from webui.language import language_of, speaking
 
 HEADERS = {
@@ -62,7 +62,7 @@ class Gate:
             except Exception as error:
                 if not answer.started:
                     await explain(request, error)(scope, receive, answer)
-                if not isinstance(error, HTTPException | RingtraceError):
+                if not isinstance(error, EXPECTED):
                     raise
 
     def _foreign(self, request: Request) -> Response | None:

@@ -1,10 +1,14 @@
 """Checking a password, no more often than a person would try."""
 
+from collections.abc import Hashable
+
 from fastapi import HTTPException
 
 from casefile import audit, passwords, people, sessions
 from casefile.access import Access
 from webui.access.limits import Allowance
+
+Counts = list[tuple[Allowance, Hashable]]
 
 
 class Logins:
@@ -21,7 +25,7 @@ class Logins:
     def attempt(self, name: str, password: str, address: str) -> str | None:
         """A new session, or None. A try is counted before it is checked, so many at once gain nothing."""
         key = people.written(name).casefold()
-        counts = [(self._by_pair, (key, address)), (self._by_address, address), (self._by_name, key)]
+        counts: Counts = [(self._by_pair, (key, address)), (self._by_address, address), (self._by_name, key)]
         for taken, (allowance, counted) in enumerate(counts):
             try:
                 allowance.take(counted)
@@ -41,6 +45,6 @@ class Logins:
             return sessions.begin(db, name)
 
 
-def _give_back(counts: list) -> None:
+def _give_back(counts: Counts) -> None:
     for allowance, counted in counts:
         allowance.give_back(counted)
