@@ -55,20 +55,23 @@ def measure(calls: list[InventedCall]) -> tuple[Tally, list[str]]:
                 else "spoken"
             )
             note("precision", [f"{kind}, {form}"], (kind, value) in true, (kind, value))
-        hidden, kept = _masking(call.text, text)
-        for whole in hidden:
-            note("secrets wholly masked", [], whole, repr(text))
-        note("calls with nothing else masked", [], kept, repr(text))
+        if parts := _parted(call.text, text):
+            for secret in parts[1::2]:
+                note("secrets wholly masked", [], not _DIGIT.search(secret), repr(text))
+            note("calls with nothing else masked", [], "*" not in "".join(parts[::2]), repr(text))
     return tally, faults
 
 
-def _masking(marked: str, masked: str) -> tuple[list[bool], bool]:
+def _parted(marked: str, masked: str) -> list[str]:
+    """The masked text, cut where secrets begin and end. Empty if a clock time was taken out as a stamp."""
     parts = re.split("[⟦⟧]", _LABEL.sub("", unicodedata.normalize("NFKC", marked)))
     rest, shown = _LABEL.sub("", masked), []
+    if len(rest) != sum(map(len, parts)):
+        return []
     for part in parts:
         shown.append(rest[: len(part)])
         rest = rest[len(part) :]
-    return [not _DIGIT.search(secret) for secret in shown[1::2]], "*" not in "".join(shown[::2])
+    return shown
 
 
 def main() -> None:

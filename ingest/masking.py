@@ -18,6 +18,7 @@ from ingest.squeezed import Squeezed, squeeze
 _TYPED = "[A-Za-z0-9!@#$%^&_]"
 _TYPED_WORD = re.compile(rf"(?<!{_TYPED}|/)(?<![a-z]\.){_TYPED}{{4,32}}+(?!{_TYPED}|\.[a-z])")
 _MIXED = r"[A-Za-z][!@#$%^&_]*[0-9]|[0-9][!@#$%^&_]*[A-Za-z]"
+_NO_PASSWORD = ("검색", "추가", "점", "쩜", "닷")  # what follows an id, or the name of a website
 _NEXT = f"{JOINT}*{FIGURE}"
 
 
@@ -45,5 +46,5 @@ def _secret_places(said: Squeezed) -> Iterator[int]:
     for word in _TYPED_WORD.finditer(said.text):
         if re.search(_MIXED, word[0]) and not ANY_CUE.fullmatch(word[0].rstrip("0123456789")):
             cues = (heard.cue for heard in cues_before(said.text, word.start()) if 4 in heard.cue.lengths)
-            if next(cues, None) is PASSWORD:
+            if next(cues, None) is PASSWORD and not said.text.startswith(_NO_PASSWORD, word.end()):
                 yield from range(*word.span())

@@ -37,7 +37,7 @@ def bank_near(
 
 
 @lru_cache(maxsize=8)
-def _named(words: str, after: bool) -> list[tuple[float, str, bool]]:
+def _named(words: str, after: bool) -> list[tuple[int, str, bool]]:
     named = []
     for found in _BANK.finditer(words):
         between = words[: found.start()] if after else words[found.end() :]
@@ -50,7 +50,7 @@ def _named(words: str, after: bool) -> list[tuple[float, str, bool]]:
         )
         if (is_bank or bare) and not _ELSEWHERE.match(words, found.end()):
             code = bank_code(found[1].removeprefix("에스씨"))
-            distance = (0 if beside else len(between)) * (1 + after) + after
+            distance = (2 * (not after and "." in between) if beside else len(between)) * (1 + after) + after
             named += [(distance, code, beside)] if code else []
     return named
 

@@ -143,7 +143,7 @@ def _patches(
     mends = []
     for cost, new, figures in _spellings(said, run):
         last = len(digits) - len(new)
-        if last < 1 or cost > 4 or not said.ends_word(figures[-1].end):
+        if last < 1 or cost > 4 or (figures[-1] is run[-1] and not said.ends_word(run[-1].end)):
             continue
         beside_part = part is not None and figures[0].start - part.end() < 3
         for place in [last] if part and part[1] else range(last + 1):

@@ -16,10 +16,11 @@ _WORD_AFTER = re.compile(
     "이(?![입으로가은는을를에인번맞이]|아니|말고|예금|계좌|통장)[가-힣]|사[실용건기람장무고본진업]|일[단치반부정]|오[늘전후류케른]"
     "|구[요매체청]|공[인공유문증]|영[업수장]|하나[은카만]|천[천만]|백[화업]|십[시니]|둘[다이]"
 )
-_COPULA = re.compile("이(?:[요고며야죠라랑네]|[에예]요|구요|거든|니까|세요|시[죠고네]|십니|었|었)")
+_COPULA = re.compile("이(?:[요고며야죠라랑]|에요|구요|거든|니까|세요|시[죠고네]|십니|었)")
 _SURELY_A_WORD = re.compile("이(?:계좌|통장|번호|[쪽거게것건분렇])|일[거걸텐겁]|하나[뿐만밖]")
 _THIS_BANK = re.compile(f"이{A_BANK}")
 _SUBJECT = re.compile("이(?:맞|아니)")
+_BEGIN_WORDS = {*"공영일이삼사오육구천백십둘", "하나", "오십", "이천"}
 _SURE, _WORD = (0.0, inf), (inf, 0.0)
 
 
@@ -45,7 +46,10 @@ def doubts(said: Squeezed, run: list[Figure]) -> list[tuple[float, float]]:
             spelled_out = figure.cut is Cut.GAP and run[index - 1].cut is Cut.GAP
             costs[index] = (0.0, 0.5) if spelled_out else (2.2, 0.0) if spoken[index - 1] else _WORD
         elif without_copula(figure):
-            costs[index] = (2.2, 0.0) if _COPULA.match(said.text, figure.end - 1) else _SURE
+            is_word = _COPULA.match(said.text, figure.end - 1) or _SURELY_A_WORD.match(
+                said.text, figure.end - 1
+            )
+            costs[index] = (2.2, 0.0) if is_word else _SURE
         elif index and said.text.startswith("구요", figure.start):
             after_copula = said.text[figure.start - 1] == "이"
             costs[index] = (costs[index - 1][0] + 1, 0.0) if after_copula else (0.0, 1.5)
@@ -65,8 +69,8 @@ def _at_front(said: Squeezed, run: list[Figure]) -> tuple[float, float]:
     if said.begins_word(start):
         is_word = said.text[start : run[0].end] in ("이", "하나") and apart
         return (3.0, 0.0) if is_word and typed_next else (0.0, 2.0 if is_word else 5.0)
-    if typed_next:
-        return _WORD
+    if typed_next or said.text.startswith(("조사", "수사", "검사"), start - 1):
+        return _WORD if typed_next or apart else (2.0, 0.0)
     if _WORD_BEFORE.match(said.text, start - 1):
         return (6.0 if apart else 0.0, 0.0 if apart else 0.5)
     return (0.0, 2.5)
@@ -75,7 +79,9 @@ def _at_front(said: Squeezed, run: list[Figure]) -> tuple[float, float]:
 def _at_back(said: Squeezed, run: list[Figure], back: int) -> tuple[float, float]:
     figure, last = run[-back], run[-1]
     in_word = not said.ends_word(last.end)
-    if back == 2 and last.cut:
+    if (back == 2 and last.cut) or (
+        said.text.endswith(("다시", "하이픈"), 0, figure.start) and figure.digits != "2"
+    ):
         return _SURE
     if said.text[figure.start - 1].isdigit() and not figure.cut and len(figure.digits) == 1 and back == 1:
         return _WORD
@@ -83,6 +89,8 @@ def _at_back(said: Squeezed, run: list[Figure], back: int) -> tuple[float, float
         return (4.0 if figure.cut >= Cut.GAP else 2.5, 0.0)
     if back == 1 and figure.cut >= Cut.COMMA and _THIS_BANK.match(said.text, figure.start):
         return (2.5, 0.0)
+    if said.text[figure.start : figure.end] not in _BEGIN_WORDS:
+        return _SURE
     if in_word and figure.cut >= Cut.GAP:
         return (4.0, 0.0)
     after_typed = said.text[run[-back - 1].start].isdigit()

@@ -54,25 +54,22 @@ def readings(
     beam = [Reading()]
     for index in range(first, min(len(run), first + _MOST_FIGURES)):
         figure, (keep, drop) = run[index], costs[index]
-        ahead = "".join(each.digits for each in run[index : index + 10]) if figure.cut is Cut.REDO else ""
-        if drop == inf:
-            grown = []
-        elif shorter := without_copula(figure):
-            grown = [each for reading in beam for each in _grown(reading, shorter, drop)]
-        else:
-            grown = [each._replace(cost=each.cost + drop) for each in beam]
-        if keep < inf:
+        ahead = "".join(each.digits for each in run[index : index + _MOST_DIGITS])
+        grown: list[Reading] = []
+        for reading in beam:
+            if drop < inf and (shorter := without_copula(figure)):
+                grown += _grown(reading, shorter, drop, ahead)
+            elif drop < inf:
+                grown.append(reading._replace(cost=reading.cost + drop))
             # What follows a word's first syllable is the rest of that word.
-            for reading in beam:
-                if (
-                    reading.figures
-                    and reading.end != figure.start
-                    and not figure.cut
-                    and index == len(run) - 1
+            in_word = (
+                index == len(run) - 1 and not figure.cut and reading.figures and reading.end != figure.start
+            )
+            if keep < inf and not in_word:
+                for mended in (
+                    _mended(reading, ahead) if figure.cut is Cut.REDO and reading.digits else [reading]
                 ):
-                    continue
-                for mended in _mended(reading, ahead) if ahead and reading.digits else [reading]:
-                    grown += _grown(mended, figure, keep)
+                    grown += _grown(mended, figure, keep, ahead)
         best: dict[tuple[str, str], Reading] = {}
         for reading in sorted(grown):
             best.setdefault((reading.digits, reading.owed), reading)
@@ -82,7 +79,8 @@ def readings(
         yield from ((index + 1, reading) for reading in beam if reading.digits and not reading.owed)
 
 
-def _grown(reading: Reading, figure: Figure, cost: float) -> Iterator[Reading]:
+def _grown(reading: Reading, figure: Figure, cost: float, ahead: str) -> Iterator[Reading]:
+    """With the figure as its next digits, or as part of an echo. `ahead` are the digits from it on."""
     cost, digits, cuts, owed = cost + reading.cost, reading.digits, reading.cuts, reading.owed
     figures = (*reading.figures, figure)
     if owed:
@@ -99,7 +97,7 @@ def _grown(reading: Reading, figure: Figure, cost: float) -> Iterator[Reading]:
     parted = {0, *(place for place, _ in cuts)}
     for place in range(len(digits) - 1):
         echo = digits[place:]
-        if echo.startswith(figure.digits):
+        if ahead.startswith(echo[:-1]) and echo.startswith(figure.digits):
             clear = place in parted and figure.cut >= Cut.GAP
             if place in parted or len(echo) > 2 or len(digits) > 4:
                 price = _echo_cost(echo, clear)

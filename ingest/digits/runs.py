@@ -16,7 +16,7 @@ DASHES = r"\-‐‑‒–—―−ㅡᅳ"
 FIGURE = f"(?:{'|'.join(_NATIVE)}|[0-9공영일이삼사오육륙칠팔구천백십])"
 _LINK = "에|의|다시|하이픈|[대데]시|빼기|국에?"
 _NOD = (
-    "[네예넵응음어아요고]|에요|번에?|그리고|하고|그?다음[에은]?|마지막[은에]?|잠[시깐]만|계속|말씀하세요"
+    "[네예넵응음어아요고]|번에?|그리고|하고|그?다음[에은]?|마지막[은에]?|잠[시깐]만|계속|말씀하세요"
     "|적[었으][셨]?(?:어요|나요|습니다|죠)|맞[아나]요|맞습니다|맞고요|[뒷끝]자리[는가]|뒤[에는]|가운데[는가]"
 )
 _REDO = "가?아니[요다고라야]?|말고|죄송(?:합니다|해요)"
@@ -56,7 +56,7 @@ def find_runs(said: Squeezed, loosest: Cut = Cut.REDO) -> Iterator[list[Figure]]
     place = 0
     while found := _START.search(said.text, place):
         run = run_at(said, found.start(), loosest)
-        if len(run) > 1:
+        if run:
             yield run
         place = run[-1].end if run else found.end()
 
@@ -73,7 +73,7 @@ def run_at(said: Squeezed, place: int, loosest: Cut = Cut.REDO, dots: bool = Tru
             break
         if _FIGURE.match(said.text, place):
             cut = Cut.GAP if place in said.gaps else Cut.NONE
-        elif joint := _JOINT.match(said.text, place):
+        elif (joint := _JOINT.match(said.text, place)) and "에요" not in joint[0]:
             cut, place = _cut(said, joint), joint.end()
         else:
             break
@@ -90,7 +90,7 @@ def figure_at(said: Squeezed, start: int, cut: Cut) -> Figure | None:
         end = counted.end()
         # In `천이백삼십 사천오백`, only the gap says which group has the 사.
         if counted[1] and end - 1 in gaps and end not in gaps and text[end : end + 1] != "이":
-            end -= bool(_FIGURE.match(text, end))
+            end -= bool(_FIGURE.match(text, end)) or (end - 2 not in gaps and end - start > 2)
         for place in range(start + 1, end):
             if place in gaps and _stands_apart(said, start, place):
                 end = place

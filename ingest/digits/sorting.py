@@ -41,6 +41,7 @@ def fit(said: Squeezed, reading: Reading, heard: list[Heard]) -> tuple[Sort, flo
 
     long_enough = len(digits) in _ACCOUNT_LENGTHS
     bank, beside = bank_near(said, start, end) if 10 <= len(digits) <= MOST_DIGITS else (None, False)
+    beside = beside and not _is_strewn(groups)
     like = likeness(digits, groups, bank)
     as_account = Sort.ACCOUNT, (5 if long_enough else 2) + like - (len(digits) == 10)
     plainly = long_enough and not is_labelled(start, heard)
@@ -52,7 +53,7 @@ def fit(said: Squeezed, reading: Reading, heard: list[Heard]) -> tuple[Sort, flo
         cue, distance = each.cue, start - each.end
         if cue is BANKING and not (beside or like >= 3) and (secret_asked or _is_ragged(reading, distance)):
             continue
-        if cue.sort is Sort.ACCOUNT and len(digits) > 14 and not reading.said_once and distance < 6:
+        if cue.sort is Sort.ACCOUNT and len(digits) > 14 and not reading.said_once and distance < NEAR / 2:
             return None
         secret_asked |= cue.sort is Sort.SECRET and distance < NEAR
         if len(digits) not in cue.lengths:
@@ -85,7 +86,11 @@ def _is_ragged(reading: Reading, distance: int) -> bool:
     groups = reading.groups
     dated = groups[0] == 4 and reading.digits.startswith(("201", "202"))
     in_pieces = reading.loosest >= Cut.COMMA and distance > NEAR
-    return dated or in_pieces or len(groups) > 5 or (len(groups) > 3 and max(groups) < 4)
+    return dated or in_pieces or _is_strewn(groups)
+
+
+def _is_strewn(groups: list[int]) -> bool:
+    return len(groups) > 5 or (len(groups) > 3 and max(groups) < 4)
 
 
 def _may_be_secret(text: str, reading: Reading, distance: int, like_an_account: float) -> bool:

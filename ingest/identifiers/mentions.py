@@ -54,14 +54,13 @@ def _columns(found: Found) -> tuple[object, ...]:
 
 def _clearest(mentioned: list[Found]) -> Iterator[Found]:
     """One for each thing and role, with the bank and holder that any of its mentions gives."""
-    addresses = [each for each in mentioned if each.kind in (Mention.WEBSITE, Mention.MESSENGER)]
     things: dict[tuple[Mention, str], list[Found]] = defaultdict(list)
-    for found in sorted(mentioned, key=lambda found: found.start):
-        if not any(
-            each.start <= found.start and found.end <= each.end and each.kind != found.kind
-            for each in addresses[:50]
-        ):
+    address_end = 0  # digits or a name within an address are nothing of their own
+    for found in sorted(mentioned, key=lambda found: (found.start, -found.end)):
+        if found.end > address_end:
             things[found.kind, found.value].append(found)
+        if found.kind in (Mention.WEBSITE, Mention.MESSENGER):
+            address_end = max(address_end, found.end)
     for same in things.values():
         bank = next((each.bank for each in same if each.bank), None)
         holder = next((each.holder for each in same if each.holder), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ingest.identifiers.found import Found
 from ingest.identifiers.spelling import stretches, written
+from ingest.identifiers.websites import ENDINGS
 from ingest.squeezed import Squeezed
 from records.links import Mention
 
@@ -17,7 +18,7 @@ _CALLED_AN_ID = re.compile("아이디|(?i:id)|계정")
 _ADDED = re.compile("[^.?]{0,14}?(?:추가|검색|친추|찾[아으])")
 _ID = re.compile(r"@?([A-Za-z][A-Za-z0-9._-]{2,30}[A-Za-z0-9_])\.?")
 _LEAD = re.compile("(?<![는가])아이디|(?:(?i:telegram|kakaotalk)|LINE)?(?:ID|id(?=:))?:?")
-_NO_ID = re.compile(r"(?i).*\.(?:com|net|kr|me|apk)|(.)\1+|kakao(?:talk)?|telegram|line|wechat|[a-z]*id")
+_NO_ID = re.compile(rf"(?i).*\.(?:{ENDINGS}|apk)|(.)\1+|kakao(?:talk)?|telegram|line|wechat|[a-z]*id")
 _BEFORE, _AFTER = 40, 60
 
 

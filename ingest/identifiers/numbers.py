@@ -34,6 +34,7 @@ _SHORT = re.compile(rf"(?=[1일하])(?<![\d{DASHES}공삼육칠팔])(?:{_SHORT_C
 _DIALLED_AFTER = re.compile(_DIALLED)
 _CODE_ENDS = re.compile("$|[.,?]|번(?![지째])|입니|이?(?:에요|예요|고요|요)|으?로")
 _BLANK = re.compile(f"[{DASHES}]?[*xXO○●#]{{2}}")
+_AROUND = 8  # more numbers than fit in the words that are read on each side
 _BEFORE, _AFTER = 70, 50
 
 
@@ -57,13 +58,14 @@ def number_found(kind: Mention, digits: str, start: int, end: int, role: Role) -
 def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
     text = said.text
     numbers = [each for each in find_numbers(said, secrets=False) if each.sort in (Sort.PHONE, Sort.ACCOUNT)]
-    for number in numbers:
+    for index, number in enumerate(numbers):
         start, end, digits = number.start, number.end, number.digits
         if number.sort is Sort.ACCOUNT and end not in said.gaps and _BLANK.match(text, end):
             continue
         # The words beside another number of the same sort are about that one.
-        others = [each for each in numbers if each.sort is number.sort and each.digits != digits]
-        same = [each for each in numbers if each.digits == digits and abs(each.start - start) < _BEFORE]
+        around = numbers[max(0, index - _AROUND) : index + _AROUND]
+        others = [each for each in around if each.sort is number.sort and each.digits != digits]
+        same = [each for each in around if each.digits == digits and abs(each.start - start) < _BEFORE]
         start_of_all, end_of_all = min(each.opening for each in same), same[-1].last
         low = max([0, start_of_all - _BEFORE, *(each.last for each in others if each.last <= start_of_all)])
         high = min([end_of_all + _AFTER, *(each.opening for each in others if each.opening >= end_of_all)])

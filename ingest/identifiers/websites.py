@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from ingest.digits.runs import FIGURE, Cut, Figure, run_at
+from ingest.digits.runs import FIGURE, Cut, Figure, run_at, without_copula
 from ingest.identifiers.found import Found, listed
 from ingest.identifiers.spelling import SAID_AS, Sign, stretches, written
 from ingest.squeezed import Squeezed
@@ -12,7 +12,7 @@ from records.links import Mention
 from records.website import is_local, parse_website
 
 _PUBLIC = listed("public")
-_ENDINGS = (
+ENDINGS = (
     "com|net|org|info|biz|xyz|top|site|online|shop|store|club|vip|live|app|link|icu|cyou|click|life|work|pro|asia"
     "|win|fun|space|tech|world|cloud|help|page|dev|gle|one|kr|cn|jp|hk|tw|us|ru|ph|vn|me|io|co|cc|tv|ly|gl|do|la"
     "|gd|gy|ee|im|to|pw|tk|ml|ga|cf|ai|ws|in"
@@ -35,7 +35,7 @@ _SPOKEN = "|".join(
         "브이아이피",
     ]
 )
-_NAMED = rf"{_DOT}(?i:{_ENDINGS})|(?:[점쩜닷A-Za-z0-9]\.?|도트)(?:{_SPOKEN})"
+_NAMED = rf"{_DOT}(?i:{ENDINGS})|(?:[점쩜닷A-Za-z0-9]\.?|도트)(?:{_SPOKEN})"
 _BETWEEN = rf"(?:[.,]?[네예]?[.,]?{_DOT}[.,?요네예]{{0,4}})"
 _IP = rf"{FIGURE}(?:{_BETWEEN}{FIGURE}{{1,5}}){{3}}"
 SIGN = f"{_NAMED}|{_IP}"
@@ -43,7 +43,7 @@ SIGN = f"{_NAMED}|{_IP}"
 _NAMED_AT, _IP_AT, _NEXT_BYTE = re.compile(_NAMED), re.compile(_IP), re.compile(_BETWEEN)
 _FIGURES = re.compile(f"{FIGURE}+")
 _HOST = re.compile(
-    rf"(?:https?:?/*|(?<![a-z0-9@_-]))(?<![@.])((?:[a-z0-9][a-z0-9-]*\.)+(?:{_ENDINGS})(?![a-z])(?::\d+)?)(/[\w/.@-]*)?",
+    rf"(?:https?:?/*|(?<![a-z0-9@_-]))(?<![@.])((?:[a-z0-9][a-z0-9-]*\.)+(?:{ENDINGS})(?![a-z])(?::\d+)?)(/[\w/.@-]*)?",
     re.IGNORECASE | re.ASCII,
 )
 _ABOUT_THE_WEB = re.compile(
@@ -61,14 +61,14 @@ def find_websites(said: Squeezed) -> Iterator[Found]:
                 done = signs[-1].end
                 yield from _named(said, signs)
     done = 0
-    while sign := _IP_AT.search(said.text, done):
+    while dotted := _IP_AT.search(said.text, done):
         start = min(
             each.start()
-            for each in _FIGURES.finditer(said.text, max(done, sign.start() - 12), sign.end())
-            if each.end() > sign.start()
+            for each in _FIGURES.finditer(said.text, max(done, dotted.start() - 12), dotted.end())
+            if each.end() > dotted.start()
         )
         yield from _numbered(said, start)
-        done = sign.end()
+        done = dotted.end()
 
 
 def _named(said: Squeezed, signs: list[Sign]) -> Iterator[Found]:
@@ -110,6 +110,8 @@ def _numbered(said: Squeezed, start: int) -> Iterator[Found]:
         or _digits(last) > 255
     ):
         last.pop()
+    if said.text.startswith(("이고", "이요", "이에요", "이라"), last[-1].end - 1):
+        last[-1] = without_copula(last[-1]) or last[-1]
     start, end = first[0].start, last[-1].end
     numbers = [_digits(part) for part in parts]
     plain = re.fullmatch(r"[\d.]+", said.text[start:end]) and not any(

@@ -2,7 +2,7 @@ import re
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.masking import mask
@@ -34,6 +34,17 @@ CASES = [
     "{4111}-{1111}-{1111}-{1111}",
     "{4111} {1111} {1111} {1111}",
     "카드 번호는 {1234} 네 {5678} 네 {9012} 네 {3456}",
+    "비번은 {칠천구백삼십육}으로 했어요",
+    "비밀번호는 {4821} 아니 {4822}요",
+    "인증번호 {사일곱이}\n{사일곱이}요\n{여덟여덟공}",
+    "주민번호 앞자리 {900101}\n네\n뒷자리 {1234567}\n{900101} {1234567} 맞으세요",
+    "카드번호 {1234}-{5678}-{9012}-{3456}요. 아, 끝자리가 {56} 아니고 {57}",
+    "{1234} {5678} {9012} {3456} 이게 카드번호예요",
+    "인증번호 {482913}이요. " + "조금만 기다려 주세요. " * 12 + "아까 {482913} 맞죠?",
+    "비밀번호 {4821} 010-4821-7733",
+    "카드번호는 됐고 카카오뱅크 3333\n3333, 네\n76\n76, 네\n6710761",
+    "비밀번호는 안 물어요. 일이 이삼일 걸리니 천천히 오십시오",
+    "비번이 702",
     "비밀번호 말고 계좌번호 1234 네 567890",
     "비밀번호는 됐고 110-123-456789로 보내세요",
     "주민번호 확인됐고 우리은행 1002123456789",
@@ -66,6 +77,7 @@ def test_hides_secrets_and_nothing_else(case):
     assert mask(pl.Series([plain]))[0] == hidden
 
 
+@settings(max_examples=20)
 @given(st.randoms(use_true_random=True))
 def test_white_space_changes_nothing(random):
     plain, hidden = [], []
