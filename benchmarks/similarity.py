@@ -5,7 +5,7 @@
 halves   The first 45% of a corrected transcript seeks the last 45% of its Whisper twin.
 folds    The same, with the weights learned again for each of four folds of groups. Takes minutes.
 matches  Which whole calls get a match, taking the phishing ones as suspect.
-growth   Adding 100 generated calls to 1,000 and to 100,000.
+growth   Adding 100 generated calls to 1,000 and to 100,000: the mean of five batches in a row.
 
 The groups that are set aside are left out unless --set-aside is given.
 """
@@ -145,10 +145,11 @@ def matches(calls: pl.DataFrame) -> None:
     for (aside,), pairs in twins(calls).sort("aside").group_by("aside", maintain_order=True):
         ends = pairs.select("id", "id_right").rows()
         got = [kinds.get(frozenset(pair)) for pair in ends]
+        peer = np.mean([cosines[place[a], place[b]] > threshold for a, b in ends])
         print(
             f"{len(got)} {'set-aside' if aside else 'development'} twins: "
-            f"{np.mean([kind is not None for kind in got]):.1%} match, {got.count('duplicate') / len(got):.1%} as "
-            f"duplicates; TF-IDF at 1% finds {np.mean([cosines[place[a], place[b]] > threshold for a, b in ends]):.1%}"
+            f"{1 - got.count(None) / len(got):.1%} match, {got.count('duplicate') / len(got):.1%} as "
+            f"duplicates; TF-IDF, at 1% of other pairs, finds {peer:.1%}"
         )
     strangers = [kind for (a, b), kind in kinds.items() if {a, b} <= suspects and group[a] != group[b]]
     print(
@@ -171,9 +172,9 @@ def matches(calls: pl.DataFrame) -> None:
 
 
 def growth() -> None:
-    medians = []
+    means = []
     for size in (1_000, 100_000):
-        calls = invented_calls(size + 900, truth=True).rename({"start_time": "at"})
+        calls = invented_calls(size + 500, truth=True).rename({"start_time": "at"})
         suspects = set(calls.drop_nulls("crew")["id"])
         with workspace() as casefile:
             ids, seconds = store(casefile, calls), []
@@ -185,16 +186,14 @@ def growth() -> None:
                     similarity.index(db, ids[first : first + 100])
                     similarity.matches(db, ids[first : first + 100], suspects.intersection)
                 seconds.append(time.process_time() - began)
-                with casefile.write() as db:
-                    similarity.forget(db, ids[first : first + 100])
             with casefile.read() as db:
                 (held,) = db.execute("SELECT sum(length(postings)) FROM wording_blocks").fetchone()
-        medians.append(statistics.median(seconds))
+        means.append(statistics.mean(seconds))
         print(
-            f"100 calls added to {size:,}: {medians[-1]:.3f} s of CPU, an index of {held / 1e6:.1f} MB",
+            f"100 calls added to {size:,}: {means[-1]:.3f} s of CPU, an index of {held / 1e6:.1f} MB",
             flush=True,
         )
-    print(f"{medians[1] / medians[0]:.1f} times as long")
+    print(f"{means[1] / means[0]:.1f} times as long")
 
 
 def main() -> None:

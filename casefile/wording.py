@@ -56,7 +56,9 @@ def recordings(db: Connection, calls: Iterable[int], kinds: Sequence[str]) -> It
     """
     for number, *mention in db.execute(sql, (*among, *listed(kinds))):
         named[number].append(tuple(mention))
-    sql = f"SELECT number, text, at, caller, callee FROM calls JOIN texts ON call = number WHERE number IN {AMONG}"
+    sql = f"""
+        SELECT number, text, at, caller, callee FROM calls JOIN texts ON call = number WHERE number IN {AMONG}
+    """
     for number, text, at, caller, callee in db.execute(sql, among):
         yield number, text, at and datetime.fromisoformat(at), caller, callee, tuple(named[number])
 

@@ -26,7 +26,7 @@ __all__ = ["SIMILAR", "forget", "index", "matches", "missing", "shared_passages"
 
 SIMILAR = pl.Schema({"call": pl.String(), "other": pl.String(), "rank": pl.Int64(), "strength": pl.Float64()})
 REFERENCE = 600  # calls
-SPARE = 15  # candidates beyond `top`, since the index's order is only rough
+SPARE = 10  # candidates beyond `top`, since the index's order is only rough
 MOST_VOICES = 6_000  # calls held in memory for ranking
 
 
@@ -54,7 +54,7 @@ def matches(
     """MATCHES, with a < b: each call's few best. `suspect` gives the ids that may have a script match."""
     found = {}
     for batch in _batches(db, calls):
-        near = _near(db, batch, matching.CANDIDATES)
+        near = _near(db, batch, matching.CANDIDATES, matching.FEWEST_SHARED)
         ids = wording.ids(db, batch)
         doubted = _suspects(ids, suspect)
         ids |= (others := wording.ids(db, near.filter(pl.col("a").is_in(doubted))["b"].unique()))
@@ -79,7 +79,7 @@ def similar(db: Connection, calls: Sequence[str], top: int) -> pl.DataFrame:
 
 
 def _ranked(db: Connection, asked: list[int], top: int) -> Iterator[pl.DataFrame]:
-    """Each call against the reference, which is all of a small workspace, and its candidates from the index."""
+    """Each call against its candidates from the index, and the reference: all of a small workspace."""
     sample = wording.first_by_id(db, max(REFERENCE, top + 1))
     reference, filling = sample[:REFERENCE], sample[REFERENCE:]
     ranker = _ranker(tuple(wording.texts(db, reference)))
@@ -126,9 +126,9 @@ def _postings(db: Connection, calls: list[int]) -> Keys:
     return np.sort(pack(hashes, np.array(calls)[place]))
 
 
-def _near(db: Connection, calls: list[int], most: int) -> pl.DataFrame:
+def _near(db: Connection, calls: list[int], most: int, fewest: int = 1) -> pl.DataFrame:
     asked = _postings(db, calls)
-    return candidates(asked, wording.find(db, unpack(asked)[0]), most)
+    return candidates(asked, wording.find(db, unpack(asked)[0]), most, fewest)
 
 
 def _suspects(ids: dict[int, str], suspect: Callable[[Sequence[str]], set[str]]) -> list[int]:

@@ -68,8 +68,9 @@ def learn_network(calls: pl.DataFrame, prior: Prior, seed: int = 0) -> Network:
         optimiser.step()
         schedule.step()
     with torch.no_grad():
-        crowding = torch.cat([trial.scores(network)[1] for trial in trials[:5]])
-    network = replace(network, usual=crowding.quantile(torch.tensor([0.01, 0.5]), dim=0))
+        crowding, closeness = map(torch.cat, zip(*(t.scores(network)[1:] for t in trials[:5]), strict=True))
+    usual = [crowding.quantile(0.01, dim=0), crowding.quantile(0.5, dim=0), closeness.mean(dim=0)]
+    network = replace(network, usual=torch.stack(usual))
     return Network(*(getattr(network, field.name).detach().numpy() for field in fields(Network)))
 
 
@@ -139,8 +140,8 @@ class _Trial:
             torch.tensor([len(text) + 1.0 for text in texts]).log(),
         )
 
-    def scores(self, network: Network) -> tuple[torch.Tensor, torch.Tensor]:
-        """[calls, calls], and each call's crowding."""
+    def scores(self, network: Network) -> tuple[torch.Tensor, ...]:
+        """[calls, calls], and each call's crowding and mean closeness."""
         weights, size = network.weigh(self.inputs, self.rarity, torch), len(self.plain)
         products = torch.stack([_Products.apply(w, self.places, size) for w in weights.T], dim=-1)
         norms = network.norms(products.diagonal().T, self.plain, torch)
@@ -148,7 +149,8 @@ class _Trial:
         itself = torch.eye(size, dtype=torch.bool)
         others = closeness[~itself].reshape(size, size - 1, -1)
         crowding = network.crowding(others.topk(NEAREST, dim=1).values.mean(1), others.mean(1))
-        return network.score(closeness, crowding, crowding[:, None], torch) - 1e4 * itself, crowding
+        scores = network.score(closeness, crowding, crowding[:, None], torch)
+        return scores - 1e4 * itself, crowding, others.mean(1)
 
 
 class _Products(torch.autograd.Function):

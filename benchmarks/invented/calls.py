@@ -95,10 +95,7 @@ def _crew(rng: random.Random, scams: list[list[str]]) -> Crew:
         script=rng.choice(scams) + _stretch(rng, scams),
         persona=f"{_name(rng)} {rng.choice(RANKS)}",
         phones=[_phone(rng) for _ in range(3)],
-        accounts=[
-            f"{rng.choice(BANKS)} {rng.randrange(100, 1000)}-{rng.randrange(1000):03}-{rng.randrange(10**6):06}"
-            for _ in range(4)
-        ],
+        accounts=[f"{rng.choice(BANKS)} {_account(rng)}" for _ in range(4)],
     )
 
 
@@ -110,6 +107,10 @@ def _stretch(rng: random.Random, calls: list[list[str]]) -> list[str]:
 
 def _name(rng: random.Random) -> str:
     return rng.choice(SURNAMES) + "".join(rng.sample(GIVEN, 2))
+
+
+def _account(rng: random.Random) -> str:
+    return f"{rng.randrange(100, 1000)}-{rng.randrange(1000):03}-{rng.randrange(10**6):06}"
 
 
 def _phone(rng: random.Random) -> str:

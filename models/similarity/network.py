@@ -32,7 +32,7 @@ class Network:
     gain: Any  # log
     near: Any
     far: Any
-    usual: Any  # [2, channels]: the lowest crowding of a real call, and the usual one
+    usual: Any  # [3, channels]: the lowest crowding of a real call, the usual one, and the usual s
 
     @classmethod
     def shipped(cls) -> Self:

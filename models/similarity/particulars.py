@@ -1,4 +1,4 @@
-"""The names and numbers that differ from one victim to the next, and so tell two readings of a script apart."""
+"""The names and numbers that differ from victim to victim, and so tell two readings of a script apart."""
 
 import re
 from collections.abc import Iterable
@@ -16,9 +16,11 @@ from records.links import Mention
 NAME, FIGURE = "name", "figure"
 # The victim's name is no mention, and an engine's digits need not make a valid phone or account.
 _NAME = re.compile(
-    r"(?<![가-힣])[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민나진지엄채원천방공현함변염여추도]"
+    r"(?<![가-힣])[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남"
+    r"심노하곽성차주우구민나진지엄채원천방공현함변염여추도]"
     r"[가-힣]{2}(?<!고객|선생|사장|사모|담당|상담|회원|여사)"
-    r"(?= ?(?:씨|님|고객|선생|사장|회원|여사|어르신|명의|대리|과장|팀장|주임|수사관|검사)| 본인|입니다|이?라[고는]|이요|이에요)"
+    r"(?= ?(?:씨|님|고객|선생|사장|회원|여사|어르신|명의|대리|과장|팀장|주임|수사관|검사)"
+    r"| 본인|입니다|이?라[고는]|이요|이에요)"
 )
 _NUMBER = re.compile(r"\d(?:[,.\- ]{0,3}\d)*(?: ?(?P<unit>[십백천]?만|[천억])|(?P<won> ?원))?")
 _UNITS = {"천": 3, "만": 4, "십만": 5, "백만": 6, "천만": 7, "억": 8}

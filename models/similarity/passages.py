@@ -4,6 +4,7 @@ Runs of four sounds that both hold are chained where they follow one another at 
 """
 
 from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -56,16 +57,39 @@ class Spoken:
         return int(self.syllables.offsets[first]), int(self.syllables.offsets[end - 1]) + 1
 
 
+@dataclass(frozen=True)
+class Chains:
+    """What two calls share, the weightiest first. Where a call repeats itself, chains overlap."""
+
+    a: Spoken
+    b: Spoken
+    spans: Indices  # [chains, 4]: as in Passage, but in syllables
+    weights: NDArray[np.float64]  # about how many of each one's shared syllables are no commonplace
+
+    def passages(self) -> Iterator[Passage]:
+        taken_a: list[int] = []
+        taken_b: list[int] = []
+        for span in self.spans.tolist():
+            if (a := _free(taken_a, *span[:2])) and (b := _free(taken_b, *span[2:])):
+                taken_a, taken_b = sorted([*taken_a, *a]), sorted([*taken_b, *b])
+                yield Passage(*self.a.span(*a), *self.b.span(*b))
+
+    def shared(self) -> float:
+        """The weights' sum, in which a phrase counts once however often one side says it."""
+        return min(
+            self.weights[np.unique(self.spans[:, side], return_index=True)[1]].sum() for side in (0, 2)
+        )
+
+
 def shared_passages(text_a: str, text_b: str) -> list[Passage]:
     """In the order of the first text. No two overlap on either side."""
-    return sorted(passage for passage, _ in weighed_passages(Spoken(text_a), Spoken(text_b), Prior.shipped()))
+    return sorted(chained(Spoken(text_a), Spoken(text_b), Prior.shipped()).passages())
 
 
-def weighed_passages(a: Spoken, b: Spoken, prior: Prior) -> list[tuple[Passage, float]]:
-    """Each passage, with about how many of its shared syllables are no commonplace. The weightiest first."""
+def chained(a: Spoken, b: Spoken, prior: Prior) -> Chains:
     i, j = _hits(a, b)
     if len(i) < FEWEST_RUNS:
-        return []
+        return Chains(a, b, np.empty((0, 4), np.int64), np.empty(0))
     # A piece is an unbroken match: hits that follow one another on both sides.
     first = np.flatnonzero(np.concatenate([[True], (i[1:] != i[:-1] + 1) | (j[1:] != j[:-1] + 1)]))
     weights = np.add.reduceat(prior.rarity(a.runs[i]), first)
@@ -78,16 +102,8 @@ def weighed_passages(a: Spoken, b: Spoken, prior: Prior) -> list[tuple[Passage, 
     np.maximum.at(ends_b, chain, j + runs + PHRASE.order - 1)
     weights = np.bincount(chain, weights)
     long = np.flatnonzero(np.bincount(chain, runs) >= FEWEST_RUNS)
-    found = []
-    taken_a: list[int] = []
-    taken_b: list[int] = []
-    for k in long[np.argsort(-weights[long], kind="stable")].tolist():
-        span_a, span_b = a.span(i[k], ends_a[k]), b.span(j[k], ends_b[k])
-        left_a, left_b = _free(taken_a, *span_a), _free(taken_b, *span_b)
-        if left_a and left_b:
-            taken_a, taken_b = sorted([*taken_a, *left_a]), sorted([*taken_b, *left_b])
-            found.append((Passage(*left_a, *left_b), float(weights[k])))
-    return found
+    best = long[np.argsort(-weights[long], kind="stable")]
+    return Chains(a, b, np.array([i, ends_a, j, ends_b]).T[best], weights[best])
 
 
 def quotes(a: Spoken, b: Spoken, passage: Passage) -> tuple[str, str]:
@@ -116,8 +132,9 @@ def _hits(a: Spoken, b: Spoken) -> tuple[Indices, Indices]:
     repeat = held - hashes_a.searchsorted(shared)
     start = np.minimum(first + np.maximum(repeat - REPEATS // 2, 0), last - taken)
     i, j = places_a[held].repeat(taken), places_b[start.repeat(taken) + ranks(taken)]
-    order = np.argsort(((j - i) << 32) + i)
-    return i[order], j[order]
+    hits = np.sort(((j - i) << 32) + i)
+    i = hits & 0xFFFFFFFF
+    return i, i + (hits >> 32)
 
 
 def _chains(i: Indices, j: Indices, runs: Indices) -> NDArray[np.intp]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +18,8 @@ LONGEST = 20_000  # characters that are read of a call
 CHUNK = 200_000  # characters worked on at once
 DENSE = 0.04  # a run that this share of the reference holds is multiplied as a dense column
 SETTLED = 50  # calls, under which crowding is partly taken to be the usual
-MIDDLE, SPREAD = 4.0, 2.5  # of scores, for strengths
+# A score this far above that of an ordinary pair has a strength of a half.
+HALF_WAY = 7
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Ranker:
         cosines = self._cosines(stacked)
         others = cosines[~np.eye(len(texts), dtype=bool)].reshape(len(texts), len(texts) - 1, len(stacked))
         self._crowding = self._crowded(others)
+        # An ordinary pair's score: the median in a settled workspace, and in a smaller one partly the usual.
+        _, usual, closeness = network.usual
+        scores = network.score(network.closeness(cosines), self._crowding[:, None], self._crowding)
+        self._ordinary = _settled(np.median(scores), network.score(closeness, usual, usual), len(texts) - 1)
         runs = (run for chunk in chunks for run in _runs(chunk))
         self.voices = list(self._voices(texts, runs, cosines, self._crowding))
 
@@ -110,12 +116,12 @@ class Ranker:
 
     def _crowded(self, cosines: Floats) -> Floats:
         """[calls, channels]. A call that is like no other gains no more than any real one."""
-        lowest, usual = self.network.usual
+        lowest, usual, _ = self.network.usual
         if not (others := cosines.shape[1]):
             return np.tile(usual, (len(cosines), 1))
         closeness = np.sort(self.network.closeness(cosines), axis=1)
         crowding = self.network.crowding(closeness[:, -NEAREST:].mean(axis=1), closeness.mean(axis=1))
-        return usual + (np.maximum(crowding, lowest) - usual) * min(others / SETTLED, 1)
+        return _settled(np.maximum(crowding, lowest), usual, others)
 
     def _voices(
         self, texts: Sequence[str], runs: Iterator[tuple[Hashes, Floats]], cosines: Floats, crowding: Floats
@@ -128,8 +134,13 @@ class Ranker:
     def _strengths(self, cosines: Floats, crowding_a: Floats, crowding_b: Floats, same: np.ndarray) -> Floats:
         """1 for the same words, 0 for calls that share no syllable, and between them otherwise."""
         scores = self.network.score(self.network.closeness(cosines), crowding_a, crowding_b)
-        strengths = 0.99 / (1 + np.exp((MIDDLE - scores) / SPREAD))
+        excess = np.logaddexp(0, scores - self._ordinary) ** 2
+        strengths = excess / (excess + HALF_WAY**2)
         return np.where(same, 1, strengths * cosines.any(axis=-1)).astype(np.float32)
+
+
+def _settled(measured: Any, usual: Any, others: int) -> Any:
+    return usual + (measured - usual) * min(others / SETTLED, 1) ** 2
 
 
 def _runs(weighed: _Weighed) -> Iterator[tuple[Hashes, Floats]]:

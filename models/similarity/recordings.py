@@ -11,6 +11,7 @@ from datetime import datetime
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from models.similarity.grams import SOUNDS
@@ -42,8 +43,8 @@ class Recording(Spoken):
         return spell(self.syllables.codes)
 
     @cached_property
-    def sounded(self) -> str:
-        return spell(SOUNDS[self.syllables.codes])
+    def sounds(self) -> bytes:
+        return _narrow(SOUNDS[self.syllables.codes])
 
     @cached_property
     def particulars(self) -> list[Particular]:
@@ -61,12 +62,14 @@ def sameness(a: Recording, b: Recording) -> float:
         return 1.0
     if min(len(a.spelled), len(b.spelled)) < FEWEST_SYLLABLES or _logged_apart(a, b):
         return 0.0
-    if not (agreement := Indel.normalized_similarity(a.sounded, b.sounded, score_cutoff=LEAST_AGREEMENT)):
+    if not (agreement := Indel.normalized_similarity(a.sounds, b.sounds, score_cutoff=LEAST_AGREEMENT)):
         return 0.0
     # One syllable alone agrees by chance. The last block is empty, and marks the ends.
     blocks = [
         (block.a, block.b, block.size)
-        for block in Levenshtein.editops(a.spelled, b.spelled).as_matching_blocks()
+        for block in Levenshtein.editops(
+            _narrow(a.syllables.codes), _narrow(b.syllables.codes)
+        ).as_matching_blocks()
         if block.size != 1
     ]
     misheard, reworded = _differences(a.spelled, b.spelled, blocks)
@@ -83,6 +86,11 @@ def logged_together(a: Recording, b: Recording) -> bool:
     )
 
 
+def _narrow(codes: NDArray[np.uint16]) -> bytes:
+    """Bytes align several times faster than wide characters. A prime keeps near syllables apart."""
+    return (codes % 251).astype(np.uint8).tobytes()
+
+
 def _logged_apart(a: Recording, b: Recording) -> bool:
     if a.at and b.at and abs((a.at - b.at).total_seconds()) >= CLOCK_SLIP:
         return True
@@ -92,20 +100,23 @@ def _logged_apart(a: Recording, b: Recording) -> bool:
     )
 
 
+def _sound_alike(a: str, b: str) -> bool:
+    return Indel.normalized_similarity(letters(a), letters(b)) >= 0.5
+
+
 def _differences(a: str, b: str, blocks: list[tuple[int, int, int]]) -> tuple[int, int]:
     """The syllables between the blocks that sound alike, and those that are other words."""
     misheard = reworded = only_a = only_b = end_a = end_b = 0
     for start_a, start_b, size in blocks:
-        gap_a, gap_b = a[end_a:start_a], b[end_b:start_b]
-        end_a, end_b = start_a + size, start_b + size
-        both, surplus = min(len(gap_a), len(gap_b)), len(gap_a) - len(gap_b)
-        if both == 1 or (both and Indel.normalized_similarity(letters(gap_a), letters(gap_b)) >= 0.5):
+        both, surplus = min(start_a - end_a, start_b - end_b), start_a - end_a - start_b + end_b
+        if both <= 1 or _sound_alike(a[end_a:start_a], b[end_b:start_b]):
             misheard += both
         else:
             reworded += both
+        end_a, end_b = start_a + size, start_b + size
         if surplus > SLIP:
             only_a += surplus
         elif surplus < -SLIP:
             only_b -= surplus
-    # An engine drops stretches, and a copy may be cut short. Each having what the other lacks is another matter.
+    # An engine drops stretches, and a copy may be cut short, but then only one side has more.
     return misheard, reworded + min(only_a, only_b)

@@ -21,45 +21,60 @@ FEW = 6  # calls: as many transcripts as one recording is likely to have
 
 def sketch(texts: Sequence[str]) -> Keys:
     """pack(place in `texts`, hash): each text's lowest hashes, and one of all its words."""
-    keys = PHRASE.distinct(syllables_of(texts))
-    counts = np.diff(np.searchsorted(keys, np.arange(len(texts) + 1, dtype=np.uint64) << 32))
-    kept = np.minimum(counts, np.maximum(counts // ONE_IN, FEWEST))
-    call, low = unpack(keys[np.repeat(np.cumsum(counts) - counts, kept) + ranks(kept)])
+    syllables = syllables_of(texts)
+    # Two texts are sampled by one rule, so what the longer keeps of a shared passage, the shorter keeps too.
+    limits = (np.clip(FEWEST / syllables.counts.clip(1), 1 / ONE_IN, 1) * 0xFFFFFFFF).astype(np.uint32)
+    hashes = PHRASE.hashes(syllables.rows)
+    places = np.flatnonzero(hashes <= limits.repeat(syllables.counts)[: len(hashes)])
+    ends = np.cumsum(syllables.counts)
+    call = ends.searchsorted(places, "right")
+    within = places + PHRASE.order <= ends[call]
+    call, low = call[within], hashes[places[within]]
     whole = np.array([zlib.crc32(bare(text).encode()) for text in texts], dtype=np.uint32)
     # The lowest hashes all begin with zeros, and the index spreads hashes by how they begin.
-    return distinct(np.concatenate([pack(call, low.byteswap()), pack(np.arange(len(texts)), whole)]))
+    # The last bit tells the two kinds apart.
+    runs, words = pack(call, low.byteswap() >> 1 << 1), pack(np.arange(len(texts)), whole | 1)
+    return distinct(np.concatenate([runs, words]))
 
 
-def candidates(asked: Keys, found: Keys, most: int) -> pl.DataFrame:
-    """a, b, shared, exclusive: for each call a, in order, the calls that share most of its rarer hashes.
+def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataFrame:
+    """For each call `a`, in order, the calls `b` that share most of its rarer hashes, and at least `fewest`.
 
-    `asked` and `found` are sorted, and are pack(hash, call). `exclusive` counts the shared hashes that few
-    other calls hold.
+    `asked` and `found` are sorted, and are pack(hash, call). At most 65,536 calls are asked about.
+
+    shared     how many hashes they share
+    exclusive  how many of those few other calls hold
+    overlap    `shared` as a part of the hashes of `a` whose holders were all looked at
+    same       whether all their words hash alike
     """
-    hashes, a = unpack(asked)
+    hashes, call = unpack(asked)
     stored, holders = unpack(found)
     first, last = np.searchsorted(stored, hashes), np.searchsorted(stored, hashes, "right")
-    taken = np.minimum(last - first, CROWD)
+    crowds = last - first
+    taken = np.minimum(crowds, CROWD)
     start = np.clip(np.searchsorted(found, asked) - CROWD // 2, first, last - taken)
-    pairs = pack(a.repeat(taken), holders[start.repeat(taken) + ranks(taken)])
-    order = np.argsort(pairs)
-    pairs, crowds = pairs[order], (last - first).repeat(taken)[order]
-    runs = starts(pairs)
-    a, b = (side.astype(np.int64) for side in unpack(pairs[runs]))
-    # In whole numbers, so that ties fall the same way in any batch.
-    weight = np.add.reduceat((1 << 20) // np.maximum(crowds - 1, 1), runs)
+    calls, place = np.unique(call, return_inverse=True)
+    # One number a vote, to sort: 16 bits for a, 32 for b, 15 for the crowd, and the kind of hash.
+    about = place.astype(np.uint64) << 48 | (crowds.clip(max=0x7FFF) << 1 | hashes & 1).astype(np.uint64)
+    votes = np.sort(about.repeat(taken) | holders[start.repeat(taken) + ranks(taken)].astype(np.uint64) << 16)
+    runs, crowd = starts(votes >> 16), votes.astype(np.uint16) >> 1
+    shared, same = np.diff(runs, append=len(votes)), np.logical_or.reduceat(votes.astype(np.uint8) & 1, runs)
+    place_a, b = (side.astype(np.int64) for side in unpack(votes[runs] >> 16))
+    pairs = {
+        "a": calls[place_a].astype(np.int64),
+        "b": b,
+        "shared": shared,
+        "exclusive": np.add.reduceat(crowd <= FEW, runs, dtype=np.int64),
+        "overlap": shared / np.bincount(place, crowds <= CROWD).clip(1)[place_a],
+        "same": same,
+        # In whole numbers, so that ties fall the same way in any batch.
+        "weight": np.add.reduceat(np.int32(1 << 20) // (crowd.clip(2) - 1), runs, dtype=np.int64),
+    }
+    a, b = pl.col("a"), pl.col("b")
     return (
-        pl.DataFrame(
-            {
-                "a": a,
-                "b": b,
-                "shared": np.diff(runs, append=len(pairs)),
-                "exclusive": np.add.reduceat(crowds <= FEW, runs, dtype=np.int64),
-                "weight": weight,
-            }
-        )
-        .filter(pl.col("a") != pl.col("b"), (pl.col("shared") > 1) | (pl.col("exclusive") > 0))
-        .sort("a", -pl.col("weight"), (pl.col("a") - pl.col("b")).abs(), "b")
-        .filter(pl.int_range(pl.len()).over("a") < most)
+        pl.DataFrame(pairs)
+        .filter(a != b, (pl.col("shared") >= fewest) | pl.col("same"))
+        .sort(a, ~pl.col("same"), -pl.col("weight"), (a - b).abs(), b)
+        .filter(pl.int_range(pl.len()).over(a) < most)
         .drop("weight")
     )

@@ -1,0 +1,153 @@
+import hashlib
+from contextlib import contextmanager
+
+import numpy as np
+import polars as pl
+import pytest
+
+from benchmarks.invented.calls import invented_calls
+from casefile import calls as stored
+from casefile.folder import Casefile
+from models.calls.noise import mishear
+from models.similarity.sketches import RECIPE, sketch
+from records.frames import CALLS, TURNS
+from records.links import MATCHES
+from ringtrace import similarity
+
+# Invented, like every name and number here.
+SCRIPT = """{} 고객님 맞으시죠 여기는 누리창고 정산 부서입니다
+맡겨 두신 짐의 보관료가 석 달째 밀려서 오늘 오후에 경매로 넘어갈 예정이에요
+지금 {} 계좌로 보내 주시면 제가 경매 목록에서 바로 빼 드릴 수가 있습니다"""
+FIRST, SECOND = SCRIPT.format("남궁솔", "731-204-558019"), SCRIPT.format("허채린", "902-117-460233")
+GREETING = "여보세요 네 안녕하세요 고객님 무엇을 도와드릴까요 네 알겠습니다 감사합니다"
+GENERATED = invented_calls(300, truth=True)
+
+
+def nobody(_):
+    return set()
+
+
+@contextmanager
+def indexed(folder, texts):
+    rows = [(call, call, None, None, None, text) for call, text in texts.items()]
+    with Casefile.create(folder).write() as db:
+        stored.add(db, pl.DataFrame(rows, CALLS, orient="row"), pl.DataFrame(schema=TURNS))
+        similarity.index(db, list(texts))
+        yield db
+
+
+def kinds(db, calls, suspect):
+    return similarity.matches(db, calls, suspect).select("a", "b", "kind").rows()
+
+
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """The generated calls, and a misheard copy of the first forty."""
+    rng, texts = np.random.default_rng(0), dict(GENERATED.select("id", "text").iter_rows())
+    texts |= {f"{call} copy": mishear(text, 0.12, rng) for call, text in list(texts.items())[:40]}
+    with indexed(tmp_path_factory.mktemp("crowd"), texts) as db:
+        yield db, texts
+
+
+def test_two_victims_of_a_script_match_only_while_both_are_suspect(tmp_path):
+    with indexed(tmp_path, {"b": SECOND, "a": FIRST}) as db:
+        assert kinds(db, ["b"], set) == kinds(db, ["a", "b"], set) == [("a", "b", "script")]
+        assert kinds(db, ["a", "b"], {"a"}.intersection) == []
+
+
+@pytest.mark.parametrize(
+    "text", [FIRST, "Your parcel is held at customs until you pay the storage fee in full today."]
+)
+def test_the_same_words_are_a_duplicate(tmp_path, text):
+    with indexed(tmp_path, {"a": text, "b": text.replace(" ", "  ")}) as db:
+        ((*_, kind, strength, quote_a, quote_b),) = similarity.matches(db, ["a"], nobody).rows()
+        assert (kind, strength) == ("duplicate", 1)
+        assert quote_a and quote_b and quote_a in text
+        assert similarity.similar(db, ["a"], 5).rows() == [("a", "b", 1, 1.0)]
+
+
+@pytest.mark.parametrize(
+    "texts", [("", ""), ("네", "네"), (GREETING, GREETING), (GREETING, f"{GREETING} 네")]
+)
+def test_greetings_never_match(tmp_path, texts):
+    with indexed(tmp_path, dict(zip("ab", texts, strict=True))) as db:
+        assert kinds(db, ["a", "b"], set) == []
+        assert len(similarity.similar(db, ["a", "b"], 5)) == 2
+
+
+def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path):
+    rng = np.random.default_rng(0)
+    texts = {str(n): mishear(SCRIPT.format("", ""), 0.05, rng) for n in range(40)}
+    with indexed(tmp_path, texts) as db:
+        assert len(kinds(db, list(texts), nobody)) <= 1  # of 780 pairs, one was misheard alike twice
+        assert {end for row in kinds(db, list(texts), set) for end in row[:2]} == texts.keys()
+
+
+def test_copies_are_the_only_duplicates_and_scripts_follow_crews(crowd):
+    db, texts = crowd
+    crews = dict(GENERATED.drop_nulls("crew").select("id", "crew").iter_rows())
+    found = similarity.matches(db, list(texts), set(crews).intersection)
+    assert found.schema == MATCHES
+    copies, scripts = (found.filter(kind=kind).select("a", "b").rows() for kind in ("duplicate", "script"))
+    assert len(copies) >= 34
+    assert all(b == f"{a} copy" for a, b in copies)
+    assert {end for pair in scripts for end in pair} == crews.keys()
+    assert np.mean([crews[a] == crews[b] for a, b in scripts]) > 0.9
+    assert all(qa in texts[a] and qb in texts[b] and 0 < s <= 1 for a, b, _, s, qa, qb in found.iter_rows())
+
+
+@pytest.mark.parametrize("reference", [600, 60])
+def test_a_copy_ranks_first_in_or_out_of_the_reference_and_in_any_batch(crowd, monkeypatch, reference):
+    monkeypatch.setattr(similarity, "REFERENCE", reference)
+    monkeypatch.setattr(similarity, "MOST_VOICES", 200)
+    db, texts = crowd
+    asked = [call for call in texts if call.endswith("copy")]
+    found = similarity.similar(db, asked, 3)
+    assert found.filter(rank=1)["other"].to_list() == [call.removesuffix(" copy") for call in asked]
+    alone, together = similarity.similar(db, asked[-1:], 3), found.tail(3)
+    assert alone["other"].equals(together["other"])
+    assert np.allclose(alone["strength"], together["strength"], atol=2e-4)
+    everything = similarity.similar(db, asked[:1], 500)
+    assert set(everything["other"]) == texts.keys() - {asked[0]}
+    assert everything["rank"].to_list() == list(range(1, len(texts)))
+    assert everything["strength"].is_sorted(descending=True)
+    assert everything["strength"].is_between(0, 1).all()
+    assert everything["strength"][0] > 0.8 > 0.3 > everything["strength"].median()
+
+
+def test_a_call_with_few_words_is_like_nothing(tmp_path):
+    texts = dict(GENERATED[:80].select("id", "text").iter_rows()) | {"hello": "여보세요", "empty": ""}
+    with indexed(tmp_path, texts) as db:
+        found = similarity.similar(db, list(texts), 100)
+    assert found.filter(call="empty")["strength"].max() == 0
+    assert found.filter(call="hello")["strength"].max() < 0.5
+    assert (found.filter(rank=1)["other"] == "hello").sum() < 4
+
+
+def test_indexing_twice_and_forgetting(tmp_path):
+    def size():
+        return db.execute("SELECT total(length(postings)) FROM wording_blocks").fetchone()[0]
+
+    with indexed(tmp_path, {"a": FIRST, "b": FIRST}) as db:
+        whole = size()
+        similarity.index(db, ["a", "a", "b", "unknown"])
+        assert size() == whole
+        similarity.forget(db, ["b", "unknown"])
+        assert size() == whole / 2
+        assert kinds(db, ["a"], set) == []
+        assert similarity.missing(db)["call"].to_list() == ["b"]
+        db.execute("UPDATE wording SET recipe = 0")
+        similarity.index(db, similarity.missing(db)["call"].to_list())
+        assert size() == whole
+        assert similarity.matches(db, [], set).schema == MATCHES
+        assert similarity.similar(db, ["unknown"], 5).is_empty()
+
+
+def test_a_lone_call_has_nothing_like_it(tmp_path):
+    with indexed(tmp_path, {"a": FIRST}) as db:
+        assert similarity.similar(db, ["a"], 5).is_empty()
+
+
+def test_stored_hashes_change_only_with_the_recipe():
+    digest = hashlib.sha256(sketch([FIRST]).astype("<u8").tobytes()).hexdigest()[:12]
+    assert (RECIPE, digest) == (1, "7c78a26bf61f")
