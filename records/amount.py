@@ -61,7 +61,7 @@ def parse_amounts(written: pl.Series, unit: str = "") -> pl.DataFrame:
     amounts, faults = {}, {}
     for spelled in cells.filter(pl.col("amount").is_null())["text"].unique():
         try:
-            amounts[spelled] = _spelled(spelled, unit)
+            amounts[spelled] = spelled_amount(spelled, unit)
         except ValueError as error:
             faults[spelled] = str(error)
     amount = pl.coalesce("amount", text.replace_strict(amounts, default=None, return_dtype=pl.Int64))
@@ -81,7 +81,7 @@ def parse_amounts(written: pl.Series, unit: str = "") -> pl.DataFrame:
     )
 
 
-def _spelled(text: str, unit: str) -> int:
+def spelled_amount(text: str, unit: str) -> int:
     """What is not a plain whole figure: `150만`, `천오백만`, `1억5천만`, `1e+06`."""
     if len(text) > 40:
         raise ValueError("is not a number of won")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ingest.identifiers.found import Found
 from ingest.squeezed import Squeezed, is_hangul
-from records.amount import _spelled
+from records.amount import spelled_amount
 from records.links import Mention, Role
 
 _NUMERAL = "0-9일이삼사오육칠팔구십백천만억"
@@ -92,6 +92,6 @@ def _won(words: str) -> int | None:
     if not re.search(r"\d\d|[백천만]|.[십억]", words) or words[0] in "0억":
         return None
     try:
-        return _spelled(words, "")
+        return spelled_amount(words, "")
     except ValueError:
         return None
