@@ -89,7 +89,7 @@ def add(db: Connection, calls: Sequence[int], postings: Postings, recipe: int) -
         parts.append(_read(db, segment))
         _drop(db, segment)
         size += held
-    _write(db, np.sort(np.concatenate(parts)))
+    _write(db, _merged(parts))
 
 
 def remove(db: Connection, calls: Sequence[str]) -> None:
@@ -121,7 +121,7 @@ def find(db: Connection, hashes: NDArray[np.uint32]) -> Postings:
         first = np.searchsorted(postings, wanted << 32)
         counts = np.searchsorted(postings, (wanted << 32) | 0xFFFFFFFF, "right") - first
         parts.append(postings[np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum())])
-    return np.sort(np.concatenate(parts))
+    return _merged(parts)
 
 
 def _distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -134,6 +134,10 @@ def _array(values: Iterable[int]) -> tuple[str]:
 
 def _blocks(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.int64]:
     return (hashes >> (32 - bits)).astype(np.int64)
+
+
+def _merged(parts: list[Postings]) -> Postings:
+    return np.sort(np.concatenate(parts), kind="stable")  # which finds the runs that are sorted already
 
 
 def _joined(rows: Iterable[tuple[bytes]]) -> Postings:

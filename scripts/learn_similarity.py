@@ -21,7 +21,7 @@ from torch.nn.functional import cross_entropy
 
 from ingest.transcript import prepare
 from models.calls.noise import mishear
-from models.similarity.features import WIDTH, Reference
+from models.similarity.features import EDGES, WIDTH, Reference
 from models.similarity.network import NEAREST, Network
 from models.similarity.prior import Prior
 from records.holdout import is_set_aside
@@ -54,8 +54,11 @@ def learn_network(calls: pl.DataFrame, prior: Prior, seed: int = 0) -> Network:
     # Two parts of one call are of a length, which is no clue to anything real. This term takes that up, so
     # that the network has no reason to, and is then thrown away.
     by_length = torch.tensor(1.5, requires_grad=True)
-    taught = [value.requires_grad_() for name, value in vars(network).items() if name != "usual"]
-    optimiser = torch.optim.Adam([{"params": taught}, {"params": [by_length], "lr": 3 * RATE}], RATE)
+    taught = [
+        value.requires_grad_() for name, value in vars(network).items() if name not in ("usual", "edges")
+    ]
+    rates = ((taught, RATE), ([network.edges.requires_grad_()], RATE / 4), ([by_length], 3 * RATE))
+    optimiser = torch.optim.Adam([{"params": values, "lr": rate} for values, rate in rates])
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, STEPS)
     for step in range(STEPS):
         trial = trials[step % TRIALS]
@@ -81,6 +84,7 @@ def _untaught() -> Network:
         first_bias=torch.zeros(HIDDEN),
         second=torch.randn(HIDDEN, len(POWERS)) * 0.015,
         second_bias=torch.tensor(SCALES).log(),
+        edges=torch.zeros(EDGES, len(POWERS)),
         power=torch.tensor(POWERS),
         lone=-each,
         floor=torch.tensor(FLOORS).log(),
@@ -121,6 +125,7 @@ class _Trial:
     """A small workspace: earlier parts, then the later parts in the same order. Shared runs only."""
 
     inputs: torch.Tensor
+    edges: torch.Tensor
     rarity: torch.Tensor
     places: tuple[np.ndarray, np.ndarray]  # each run's number, and its call
     plain: torch.Tensor
@@ -134,6 +139,7 @@ class _Trial:
         kept = found.shared
         return cls(
             torch.tensor(found.inputs.T[kept]),
+            torch.tensor(found.edges[:, kept].astype(np.int64)),
             torch.tensor(found.rarity[kept]),
             (np.unique(found.column[kept], return_inverse=True)[1], found.call[kept]),
             torch.tensor(np.bincount(found.call, found.rarity**2, len(texts))).float(),
@@ -142,7 +148,7 @@ class _Trial:
 
     def scores(self, network: Network) -> tuple[torch.Tensor, ...]:
         """[calls, calls], and each call's crowding and mean closeness."""
-        weights, size = network.weigh(self.inputs, self.rarity, torch), len(self.plain)
+        weights, size = network.weigh(self.inputs, self.edges, self.rarity, torch), len(self.plain)
         products = torch.stack([_Products.apply(w, self.places, size) for w in weights.T], dim=-1)
         norms = network.norms(products.diagonal().T, self.plain, torch)
         closeness = network.closeness(products / norms / norms[:, None], torch)

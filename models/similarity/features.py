@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.calls.ragged import Indices, Ragged
-from models.similarity.grams import GRAMS, PHRASE, Gram, Hashes, pack, starts, unpack
+from models.similarity.grams import GRAMS, PHRASE, SPELLINGS, Gram, Hashes, pack, starts, unpack
 from models.similarity.prior import Prior
 from records.canonical import Canonical
 
@@ -18,6 +18,8 @@ Floats = NDArray[np.float32]
 FULL = 200
 SURROUNDINGS = 15  # syllables
 WIDTH = len(GRAMS) + 14
+SPELLED = 2039  # buckets for a syllable
+EDGES = 2 * SPELLED
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Features:
     shared: NDArray[np.bool_]  # whether another call holds it too
     rarity: Floats
     inputs: Floats  # [WIDTH, rows]
+    edges: NDArray[np.uint16]  # [2, rows]: its first and last syllable, each as a number under EDGES
 
 
 class Reference:
@@ -97,12 +100,13 @@ class Reference:
             _by_place(uses[kind], holders[kind], len(syllables.rows)) for kind in (1, GRAMS.index(PHRASE))
         )
         around = _around(phrase, syllables)
+        spelled = SPELLINGS[syllables.rows] % SPELLED
         parts, offset = [], 0
         for kind, (gram, used, row, counts) in enumerate(zip(GRAMS, uses, rows, self.counts, strict=True)):
             ends = np.cumsum(used.times)
             first, last, order = used.places[ends - used.times], used.places[ends - 1], gram.order
             held, times = np.maximum(holders[kind], 2), np.log(used.times, dtype=np.float32)
-            edges = (
+            spaces = (
                 begins_word[used.places],
                 begins_word[used.places + order],
                 words[used.places + order - 1] > words[used.places],
@@ -112,7 +116,7 @@ class Reference:
             inputs[len(GRAMS) :] = [
                 times,
                 np.log1p((last - first) / np.float32(30)) / 2,  # said again much later, or just stammered
-                *(np.add.reduceat(edge, ends - used.times, dtype=np.float32) / used.times for edge in edges),
+                *(np.add.reduceat(edge, ends - used.times, dtype=np.float32) / used.times for edge in spaces),
                 np.log(held * FULL / size + 1) / 2,
                 np.log((size + 1) / held) / 3,
                 2 / held,
@@ -127,8 +131,9 @@ class Reference:
                 pair[first + max(order - 2, 0)] / 3,
             ]
             rarity = np.log((size + 1) / np.minimum(holders[kind], size))
+            edges = np.stack([spelled[first], spelled[first + order - 1] + SPELLED])
             column = np.where(row > 0, row + offset, -1)
-            parts.append((used.hashes, used.call, column, counts.calls[row] > among, rarity, inputs))
+            parts.append((used.hashes, used.call, column, counts.calls[row] > among, rarity, inputs, edges))
             offset += len(counts.calls)
         return Features(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 

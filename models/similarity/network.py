@@ -25,6 +25,7 @@ class Network:
     first_bias: Any
     second: Any  # [hidden, channels]
     second_bias: Any
+    edges: Any  # [EDGES, channels]: some syllables begin or end names and habits
     # One for each channel:
     power: Any  # of a run's rarity
     lone: Any  # log of what the runs that no other call holds add to a call's norm
@@ -41,10 +42,11 @@ class Network:
     def weights(self) -> dict[str, Any]:
         return {f"network.{name}": np.ascontiguousarray(value) for name, value in vars(self).items()}
 
-    def weigh(self, inputs: Any, rarity: Any, xp: Any = np) -> Any:
-        """[runs, channels], from [runs, inputs] and [runs]."""
+    def weigh(self, inputs: Any, edges: Any, rarity: Any, xp: Any = np) -> Any:
+        """[runs, channels], from [runs, inputs], [2, runs] and [runs]."""
         hidden = (inputs @ self.first + self.first_bias).clip(0)
-        return xp.exp(hidden @ self.second + self.second_bias + xp.log(rarity)[:, None] * self.power)
+        learned = hidden @ self.second + self.second_bias + self.edges[edges[0]] + self.edges[edges[1]]
+        return xp.exp(learned + xp.log(rarity)[:, None] * self.power)
 
     def norms(self, shared: Any, plain: Any, xp: Any = np) -> Any:
         """[calls, channels], from the squares of the shared runs' weights and of all runs' rarities."""

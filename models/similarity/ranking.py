@@ -89,7 +89,7 @@ class Ranker:
 
     def _weighed(self, texts: Sequence[str], among: bool) -> _Weighed:
         found = self.reference.features([text[:LONGEST] for text in texts], among)
-        weights = self.network.weigh(found.inputs.T, found.rarity)
+        weights = self.network.weigh(found.inputs.T, found.edges, found.rarity)
         shared = np.stack(
             [np.bincount(found.call, w**2 * found.shared, len(texts)) for w in weights.T], axis=1
         )

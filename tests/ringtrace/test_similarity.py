@@ -79,7 +79,7 @@ def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path
     rng = np.random.default_rng(0)
     texts = {str(n): mishear(SCRIPT.format("", ""), 0.05, rng) for n in range(40)}
     with indexed(tmp_path, texts) as db:
-        assert len(kinds(db, list(texts), nobody)) <= 1  # of 780 pairs, one was misheard alike twice
+        assert len(kinds(db, list(texts), nobody)) <= 1  # of 780 pairs, one was misheard alike
         assert {end for row in kinds(db, list(texts), set) for end in row[:2]} == texts.keys()
 
 
