@@ -43,6 +43,10 @@ class Desk(Pipeline):
             self._graph = self._graph or self.workspace._healed_graph(self.casefile)
             return self._graph
 
+    @property
+    def has_graph(self) -> bool:
+        return self._graph is not None
+
     def provide(self, need: type) -> Any:
         return self._part(need.__module__.rpartition(".")[2])
 

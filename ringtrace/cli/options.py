@@ -42,7 +42,7 @@ OutOption = Annotated[
         metavar="FILE", help="Write to a .csv, .json, .jsonl, .xlsx or .parquet file.", callback=_check_out
     ),
 ]
-HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="A loopback address.")]
+HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a user.")]
 PortOption = Annotated[int, typer.Option(metavar="NUMBER", min=0, max=65535, help="0 takes any free port.")]
 
 
@@ -62,3 +62,11 @@ def opened(context: typer.Context) -> Iterator["Workspace"]:
 
     with progress_bars() as progress, Workspace(chosen_workspace(context), progress=progress) as workspace:
         yield workspace
+
+
+def log_reading(context: typer.Context, action: str, workspace: Path) -> None:
+    """Puts the command, with all that it was given, into the log of access."""
+    from ringtrace.access_log import log_access
+
+    given = {name: str(value) for name, value in context.params.items() if value and name != "workspace"}
+    log_access(workspace, action, command=context.command_path, **given)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ringtrace.cli.options import OutOption, WorkspaceOption, opened
+from ringtrace.cli.options import OutOption, WorkspaceOption, log_reading, opened
 from ringtrace.cli.terminal import counted, deliver, say
 
 LinksArgument = Annotated[list[str], typer.Argument(metavar="LINK", help="Ids from `export links`.")]
@@ -28,6 +28,7 @@ def similar(
     """The stored calls most like each one named, or like every call."""
     with opened(context) as source:
         table = source.similar(names or (), top=top)
+    log_reading(context, "view", source.path)
     deliver(table, out)
 
 

@@ -26,7 +26,7 @@ class Linker(Linking):
         with self._desk.casefile.write() as db:
             yield db
             link(db, calls)
-        if self._desk._graph:  # one that is opened later catches up first
+        if self._desk.has_graph:  # one that is opened later catches up first
             writer = Thread(target=self._write_graph, daemon=True)
             writer.start()
             writer.join(PATIENCE)
@@ -34,5 +34,5 @@ class Linker(Linking):
     def _write_graph(self) -> None:
         # The casefile has the change, and the next command or page that needs the graph tells of its fault.
         with suppress(RingtraceError), self._desk.casefile.lock():
-            if self._desk._graph:
+            if self._desk.has_graph:
                 ties.write(self._desk.casefile, self._desk.graph())

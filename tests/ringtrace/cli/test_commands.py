@@ -126,14 +126,16 @@ def test_two_ingests_at_once_beside_serve(store, tmp_path, demo_calls):
         workspace.ingest([])
     with start("serve", "--workspace", folder, "--port", 0) as server:
         try:
-            address = next(found[0] for line in server.stderr if (found := re.search(r"http\S+", line)))
+            links = (re.search(r"(http\S+)\?token=(\S+)", line) for line in server.stderr)
+            address, token = next(filter(None, links)).groups()
             ingests = [
                 start("ingest", tmp_path / name, "--workspace", folder)
                 for name in ("first.csv", "second.csv")
             ]
             messages = [ingest.communicate()[1] for ingest in ingests]
             assert [ingest.returncode for ingest in ingests] == [0, 0], messages
-            served = httpx.get(f"{address}api/calls?status=all", trust_env=False).json()["calls"]
+            key = {"authorization": f"Bearer {token}"}
+            served = httpx.get(f"{address}api/calls?status=all", headers=key, trust_env=False).json()["calls"]
             with workspace:
                 in_graph = workspace.query("MATCH (c:Call) RETURN c.name, c.score").rows()
         finally:
