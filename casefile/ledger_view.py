@@ -42,12 +42,19 @@ class LedgerView:
             .to_numpy()
             for end in ("from_account", "to_account")
         )
+        signs = self.transfers["signs"].filter(self.transfers["flagged"])
+        about = signs.str.json_path_match("$.account").alias("account").value_counts()
         self.accounts = stored.accounts.with_columns(
             bank=pl.col("account").str.extract(r"^(\d+):"),
             digits=pl.col("account").str.extract(r"^(?:\d+:)?([\d*]+)"),
             transfers=self._per_account(np.ones(self.transfers.height, bool)),
             flagged=self._per_account(self.transfers["flagged"].to_numpy()),
+            # A flag says nothing against the end that its reason is not about, who may be the victim.
+            stood_out=pl.col("account").replace_strict(
+                about["account"], about["count"], default=0, return_dtype=pl.Int64
+            ),
         )
+        self._fuller: dict[str, str | None] = {}
         self._having = {status: (self.transfers["status"] == status).to_numpy() for status in Status}
         self._orders: dict[str, Places] = {}
 
@@ -94,11 +101,17 @@ class LedgerView:
         """As `ledger.sources_of`, with each row's `memo`."""
         return ledger.best_first(readings.with_files(db, self.entries_of(transfers)).drop("entry"))
 
-    def described(self, db: Connection, transfers: pl.DataFrame) -> pl.DataFrame:
-        """Some of `transfers`, in their order, as `export transfers` has them, with `signs` and `memo`."""
+    def described(self, db: Connection, transfers: pl.DataFrame, account: str | None = None) -> pl.DataFrame:
+        """Some of `transfers`, in their order, as `export transfers` has them, with `signs` and `memo`.
+
+        The first source of each is this account's own statement, if that has it.
+        """
         ids = transfers["transfer"]
-        decisions = transfer_verdicts.standing(db, self.entries_of(ids))
-        table = transfer_tables.described(transfers, self.sources_of(db, ids), decisions)
+        sources, decisions = self.sources_of(db, ids), transfer_verdicts.standing(db, self.entries_of(ids))
+        if account:
+            received = pl.col("transfer").is_in(transfers.filter(to_account=account)["transfer"].implode())
+            sources = sources.sort(~(received & pl.col("side").eq_missing("to")), maintain_order=True)
+        table = transfer_tables.described(transfers, sources, decisions)
         return table.select(*transfer_tables.TRANSFER, "signs", "memo")
 
     def find_accounts(self, text: str) -> pl.DataFrame:
@@ -126,21 +139,10 @@ class LedgerView:
 
     def fullest(self, accounts: Iterable[str]) -> dict[str, str]:
         """For those that the ledger lacks, the one account that is the same number written more fully."""
-        found = {}
-        for account in set(accounts) - self._places.keys():
-            if not (parts := re.fullmatch(r"(?:(\d+):)?([\d*]+)(?: \((.+)\))?", account)):
-                continue
-            bank, digits, holder = parts.groups()
-            if "*" in digits:
-                fits = pl.col("digits").str.contains(f"^{digits.replace('*', '[0-9]')}$")
-            else:
-                fits = pl.col("digits").str.ends_with(digits) & (
-                    pl.col("digits").str.strip_chars_start("0") == digits.lstrip("0")
-                )
-            known = {name: value for name, value in (("bank", bank), ("holder", holder)) if value}
-            if (same := self.accounts.filter(fits, **known)).height == 1:
-                found[account] = same["account"][0]
-        return found
+        lacking = {account for account in accounts if account not in self._places}
+        for account in lacking - self._fuller.keys():
+            self._fuller[account] = _fuller(account, self.accounts)
+        return {account: fuller for account in lacking if (fuller := self._fuller[account])}
 
     @cached_property
     def _holders(self) -> pl.Series:
@@ -161,6 +163,20 @@ class LedgerView:
     def _per_account(self, counted: NDArray[np.bool_]) -> NDArray[np.int64]:
         ends = np.concatenate([self.payers[counted], self.payees[counted & (self.payers != self.payees)]])
         return np.bincount(ends + 1, minlength=len(self._places) + 1)[1:]
+
+
+def _fuller(account: str, accounts: pl.DataFrame) -> str | None:
+    if not (parts := re.fullmatch(r"(?:(\d+):)?([\d*]{1,20})(?: \((.+)\))?", account)):
+        return None
+    (bank, digits, holder), whole = parts.groups(), pl.col("digits")
+    if "*" in digits:
+        fits = whole.str.contains(f"^{digits.replace('*', '[0-9]')}$")
+    else:
+        fits = whole.str.ends_with(digits) & (whole.str.strip_chars_start("0") == digits.lstrip("0"))
+    same = accounts.filter(
+        fits, **{name: value for name, value in (("bank", bank), ("holder", holder)) if value}
+    )
+    return same["account"][0] if same.height == 1 else None
 
 
 def _squeezed(text: str) -> str:

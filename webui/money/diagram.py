@@ -1,6 +1,7 @@
 """Where a folded trace's boxes and streams are drawn."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 
 from webui.money.folding import Box, Folded, Key, Stream
@@ -90,17 +91,19 @@ def draw(folded: Folded) -> Diagram:
 
 
 def _corners(folded: Folded, forward: dict[tuple[Key, Key], Stream]) -> dict[Key, tuple[int, int]]:
-    """Each box is as near as may be to the height that its money comes from."""
+    """Each box is as near as may be to those before it, and then each payer to those that it paid."""
     corners: dict[Key, tuple[int, int]] = {}
     tallest = max(map(len, folded.columns), default=0)
 
-    def height(box: Box) -> tuple[bool, float]:
-        into = [(corners[a][1], one.amount) for (a, b), one in forward.items() if b == box.key]
-        mean = sum(y * amount for y, amount in into) / sum(amount for _, amount in into) if into else 0
-        return box.key.kind == "more", mean
+    def height(side: int, box: Box) -> tuple[bool, float]:
+        met = [(ends[1 - side], one.amount) for ends, one in forward.items() if ends[side] == box.key]
+        total = sum(amount for _, amount in met)
+        return box.key.kind == "more", sum(corners[key][1] * amount / total for key, amount in met)
 
-    for place, column in enumerate(folded.columns):
-        top = HEAD + (tallest - len(column)) * ROW // 2
-        for row, box in enumerate(sorted(column, key=height)):
-            corners[box.key] = (MARGIN + place * (WIDTH + GAP), top + row * ROW)
+    numbered = list(enumerate(folded.columns))
+    for side, columns in ((1, numbered), (0, numbered[:1])):
+        for place, column in columns:
+            top = HEAD + (tallest - len(column)) * ROW // 2
+            for row, box in enumerate(sorted(column, key=partial(height, side))):
+                corners[box.key] = (MARGIN + place * (WIDTH + GAP), top + row * ROW)
     return corners

@@ -67,7 +67,7 @@ def fold(trace: Trace, about: Callable[[str], dict[str, Any] | None]) -> Folded:
         streams.append((source, target, stream))
     _note_endings(trace, boxes)
 
-    folded, shown = Folded(), {}
+    folded, shown = Folded(), dict[Key, Key]()
     for column, members in sorted(_by_column(boxes).items()):
         room = (
             0 if column == COLUMNS else len(members) if len(members) <= BOXES_A_COLUMN else BOXES_A_COLUMN - 1

@@ -19,8 +19,8 @@ from records.tracing import Rule
 UNKNOWN_BANK = "금융회사 미상"
 RULES = {
     Rule.OWN_FIRST: "계좌에 다른 돈이 섞여 있으면 그 돈이 먼저 출금된 것으로 보고 계산하였습니다.",
-    Rule.TRACED_FIRST: "계좌에 다른 돈이 섞여 있어도 추적 대상 금액이 먼저 출금된 것으로 보고 계산하였습니다. "
-    "따라서 정상 거래의 수취인이 포함되었을 수 있습니다.",
+    Rule.TRACED_FIRST: "계좌에 다른 돈이 섞여 있어도 추적 대상 금액이 먼저 출금된 것으로 보고 "
+    "계산하였습니다. 따라서 정상 거래의 수취인이 포함되었을 수 있습니다.",
 }
 DOUBTED = {
     DOUBTS[Doubt.INFERRED]: "[추정] 두 거래내역을 시각과 금액으로 연결한 단계가 경로에 있음",

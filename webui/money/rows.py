@@ -105,8 +105,10 @@ def reason(signs: str) -> str:
     return in_words(json.loads(signs), _)
 
 
-def transfers(db: Connection, view: LedgerView, some: pl.DataFrame) -> list[Transfer]:
-    found = view.described(db, some).to_dicts()
+def transfers(
+    db: Connection, view: LedgerView, some: pl.DataFrame, account: str | None = None
+) -> list[Transfer]:
+    found = view.described(db, some, account).to_dicts()
     for row in found:
         if signs := row["signs"]:
             row |= {"signs": json.loads(signs), "reason": reason(signs)}

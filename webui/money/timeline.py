@@ -6,8 +6,10 @@ from typing import Any
 
 import polars as pl
 
-LEFT, RIGHT, BARS, TICKS = 84, 1080, 124, 6
+LEFT, RIGHT, BARS, TICKS = 84, 1080, 124, 9
 BALANCE_HEIGHT, BAR_HEIGHT, PAD = 120, 54, 14
+STEPS = [timedelta(minutes=count) for count in (5, 15, 30, 60, 180, 360, 720)]
+STEPS += [timedelta(days=count) for count in (1, 2, 7, 14, 28)]
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,18 @@ def timeline(transfers: pl.DataFrame, account: str) -> Timeline | None:
         y=pl.when("paid").then(axis + 1).otherwise(axis - 1 - height),
         height=height,
     )
-    form = "%Y-%m-%d" if span > timedelta(days=TICKS) else "%m-%d %H:%M"
-    steps = [(step + 0.5) / TICKS for step in range(TICKS)]
-    ticks = [(round(LEFT + step * (RIGHT - LEFT)), (start + span * step).strftime(form)) for step in steps]
+    step = next(
+        (step for step in STEPS if span / step <= TICKS), span // TICKS // STEPS[-1] * STEPS[-1] + STEPS[-1]
+    )
+    form = "%Y-%m-%d" if step.days else "%m-%d %H:%M"
+    offsets = [step * n - (start - datetime.min) % step for n in range(1, TICKS + 1)]
+    ticks = [
+        (LEFT + offset / span * (RIGHT - LEFT) // 1, (start + offset).strftime(form))
+        for offset in offsets
+        if offset < span * 0.97
+    ]
     levels += [(axis - BAR_HEIGHT, largest), (axis + BAR_HEIGHT, largest)]
-    return Timeline(axis + BAR_HEIGHT + 2 * PAD, line, area, levels, axis, bars.to_dicts(), [*ticks])
+    return Timeline(axis + BAR_HEIGHT + 2 * PAD, line, area, levels, axis, bars.to_dicts(), ticks)
 
 
 def _balance(stated: pl.DataFrame) -> tuple[str, str, list[tuple[float, int]]]:

@@ -23,4 +23,4 @@ class Start:
 
 class Tracing(Protocol):
     def trace(self, start: Start) -> Trace:
-        """With each transfer's file and row. Raises Unavailable(CATCHING_UP), and never waits for an import."""
+        """With each transfer's file and row. Raises Unavailable(CATCHING_UP) rather than wait."""

@@ -53,6 +53,7 @@ class Account(Paged):
     paid: int
     count: int = Field(description="Of its transfers, whatever `show` is.")
     flagged: int
+    stood_out: int = Field(0, description="The flagged ones whose reason is about this account.")
     balance: int | None = Field(description="The last that a statement gives.")
     balance_at: datetime | None
     transfers: list[Transfer]
@@ -89,7 +90,9 @@ def account(
         paged = Paged.of(shown.height, page, PAGE)
         parts = {
             "account": account,
-            "transfers": rows.transfers(db, view, (shown.reverse() if sort[0] == "-" else shown)[paged.rows]),
+            "transfers": rows.transfers(
+                db, view, (shown.reverse() if sort[0] == "-" else shown)[paged.rows], account
+            ),
             "namings": namings.of_thing(
                 db, Mention.ACCOUNT, account, NAMINGS_PAGE, naming.rows.start
             ).to_dicts(),

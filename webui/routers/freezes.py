@@ -27,7 +27,7 @@ router = APIRouter()
 
 
 class NewFreezeStep(BaseModel):
-    accounts: list[str] = Field(min_length=1, max_length=1_000)
+    accounts: list[Annotated[str, Field(max_length=200)]] = Field(min_length=1, max_length=1_000)
     status: Freeze
     day: date = Field(default_factory=freezes.today, description="When the step was taken.")
     note: str = Field("", max_length=LONGEST_NOTE)
@@ -40,7 +40,7 @@ class ListedAccount(BaseModel):
     since: datetime | None
     until: datetime | None
     transfers: int
-    flagged: int = Field(description="Transfers at either end of which it stands.")
+    stood_out: int = Field(description="Flagged transfers whose reason is about this account.")
     freeze: Freeze | None
     freeze_day: date | None
 
@@ -74,7 +74,7 @@ def accounts(
     view: View,
     q: Annotated[str, Query(max_length=200, description="Digits of its number, or its holder.")] = "",
     freeze: Freeze | Literal["any"] | None = None,
-    sort: Literal["flagged", "-flagged", "transfers", "-transfers"] = "-flagged",
+    sort: Literal["stood_out", "-stood_out", "transfers", "-transfers"] = "-stood_out",
     page: PageNumber = 1,
 ) -> Accounts:
     """A page of the accounts that have transfers or a freeze."""
@@ -86,7 +86,7 @@ def accounts(
     )
     if freeze:
         found = found.drop_nulls("freeze") if freeze == "any" else found.filter(freeze=str(freeze))
-    found = found.with_columns(pl.col("transfers", "flagged").fill_null(0))
+    found = found.with_columns(pl.col("transfers", "stood_out").fill_null(0))
     found = found.sort(sort.lstrip("-"), descending=sort.startswith("-"), maintain_order=True)
     paged = Paged.of(found.height, page, PAGE)
     return Accounts.model_validate(dict(paged, accounts=found[paged.rows].to_dicts()))

@@ -125,7 +125,7 @@ def trace_flow(
     with casefile.read() as db:
         standing = freezes.standing(db, view.fullest)
     freezable = candidates(found).join(standing, "account", "left", maintain_order="left")
-    listed = freezable.head(CANDIDATES_SHOWN).sort("bank", nulls_last=True, maintain_order=True)
+    listed = freezable.head(CANDIDATES_SHOWN)
     leads = found.endings.filter(
         pl.col("action").is_in([Action.REQUEST, Action.IDENTIFY, Action.TRACE_FURTHER])
     )

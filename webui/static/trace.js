@@ -33,7 +33,9 @@ document.addEventListener("click", ({ target }) => {
 
 // An account that was left out stays out after a reload, or on the way back from the printed page.
 document.addEventListener("change", ({ target }) => {
-  if (!ticks().includes(target)) return;
+  if (!target.closest("#requests")) return;
+  // An account that may be a victim's is ticked only by itself.
+  if (target.id === "every") for (const tick of ticks()) tick.checked = target.checked && tick.defaultChecked;
   const query = state();
   for (const [name, checked] of [["out", false], ["in", true]]) {
     query.delete(name);

@@ -44,6 +44,17 @@ def test_the_shopkeeper_who_passed_money_on_is_never_to_be_frozen(run):
     assert "victim" in own["outcome"] and not own["action"].str.contains("freeze").any()
 
 
+def test_requests_are_written_for_each_bank_into_a_new_folder(run):
+    line = ("trace", SAFE, "--requests", "requests", "--leave-out")
+    assert run(*line, SHOPKEEPER)[0] == 1 and not Path("requests").exists()
+    assert run(*line, COLLECTOR)[0] == 0
+    written = {path.name: path for path in Path("requests").iterdir()}
+    assert "지급정지요청_KB국민은행.xlsx" in written and not any("토스" in name for name in written)
+    page = written["지급정지요청_KB국민은행.html"].read_text("utf-8")
+    assert SAFE[4:] in page and "563,340" in page and "size: A4" in page
+    assert "not an empty folder" in run(*line, SAFE)[2]
+
+
 def test_since_is_korean_time_however_it_is_given(demo_folder):
     with ringtrace.Workspace(demo_folder) as workspace:
         for since in ("2026-03-13 14:00", datetime(2026, 3, 13, 14), datetime(2026, 3, 13, 5, tzinfo=UTC)):
