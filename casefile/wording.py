@@ -132,7 +132,7 @@ def _array(values: Iterable[int]) -> tuple[str]:
     return (json.dumps(list(values)),)
 
 
-def _blocks(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.int64]:
+def _blocks(hashes: NDArray[np.integer], bits: int) -> NDArray[np.int64]:
     return (hashes >> (32 - bits)).astype(np.int64)
 
 

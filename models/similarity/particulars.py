@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from models.calls.ragged import Indices
@@ -27,7 +28,8 @@ _UNITS = {"천": 3, "만": 4, "십만": 5, "백만": 6, "천만": 7, "억": 8}
 IDENTIFIER = "identifier"
 FEWEST_DIGITS = 8  # of a phone or an account
 NEAR = 3  # syllables
-CLEAN = 4  # syllables misheard in all, up to which any difference in a particular is meant
+FAR = 3  # letters
+NOISY = 0.08  # of syllables misheard
 MENTIONED = {Mention.PHONE: IDENTIFIER, Mention.ACCOUNT: IDENTIFIER, Mention.AMOUNT: Mention.AMOUNT}
 _LETTERS = {
     FIRST_SYLLABLE + code: chr(sound // (len(VOWELS) * len(FINALS)))
@@ -65,18 +67,37 @@ def particulars(call: Spoken, mentions: Iterable[tuple[str, str, int]]) -> list[
     return [Particular(kind, value, place) for (kind, value, _), place in zip(found, places, strict=True)]
 
 
-def contradict(a: list[Particular], b: list[Particular], blocks: Indices, misheard: int) -> bool:
-    """Whether each has a particular where the other has another. `blocks` is [start in a, in b, size]."""
+def name_others(a: list[Particular], b: list[Particular]) -> bool:
+    """Whether each has a phone or an account that the other lacks."""
+    return all(any(each.kind == IDENTIFIER for each in own) for own in (_own(a, b), _own(b, a)))
+
+
+def swapped(a: list[Particular], b: list[Particular], blocks: Indices, noise: float) -> set[int]:
+    """Where in `a` each has a particular, and not the same. `blocks` is [start in a, start in b, size]."""
     own_a, own_b = _own(a, b), _own(b, a)
-    if all(any(each.kind == IDENTIFIER for each in own) for own in (own_a, own_b)):
-        return True
-    if not (own_a and own_b):
-        return False
-    edges = np.stack([blocks[:, :2], blocks[:, :2] + blocks[:, 2:]], axis=1).reshape(-1, 2)
-    places_a = np.interp([each.place for each in own_a], edges[:, 0], edges[:, 1])
+    places_a = _across([each.place for each in own_a], blocks)
     facing = np.abs(places_a[:, None] - np.array([each.place for each in own_b])) <= NEAR
-    noise = misheard / blocks[:, 2].sum() if misheard > CLEAN else 0
-    return any(_differ(own_a[i], own_b[j], noise) for i, j in np.argwhere(facing).tolist())
+    return {own_a[i].place for i, j in np.argwhere(facing).tolist() if _differ(own_a[i], own_b[j], noise)}
+
+
+def renamed(these: list[Particular], other: str, blocks: Indices) -> set[int]:
+    """Where a name stands against syllables that sound nothing like it.
+
+    An error in a surname or a title hides a name on one side, so this needs to find it on one alone.
+    """
+    places = set()
+    for name in (each for each in these if each.kind == NAME and each.value not in other):
+        start, end = np.rint(_across([name.place, name.place + 3], blocks)).astype(int).tolist()
+        heard = (other[place : place + 3] for place in range(max(start - NEAR, 0), start + NEAR + 1))
+        if 2 <= end - start <= 4 and min(_apart(name.value, each) for each in heard) > FAR:
+            places.add(name.place)
+    return places
+
+
+def _across(places: list[int], blocks: Indices) -> NDArray[np.float64]:
+    """Where places in the first text fall in the second."""
+    edges = np.stack([blocks[:, :2], blocks[:, :2] + blocks[:, 2:]], axis=1).reshape(-1, 2)
+    return np.interp(places, edges[:, 0], edges[:, 1])
 
 
 def _own(these: list[Particular], those: list[Particular]) -> list[Particular]:
@@ -94,10 +115,14 @@ def _own(these: list[Particular], those: list[Particular]) -> list[Particular]:
 
 
 def _differ(a: Particular, b: Particular, noise: float) -> bool:
+    if {a.kind, b.kind} == {Mention.AMOUNT, FIGURE}:  # one side's unit was misheard
+        return (a.value + b.value).isdigit() and a.value.rstrip("0") != b.value.rstrip("0")
     if a.kind != b.kind:
         return False
     if not noise or a.kind == Mention.AMOUNT:
         return True
-    return a.kind == NAME and Levenshtein.distance(letters(a.value), letters(b.value)) > (
-        1 if noise < 0.08 else 2
-    )
+    return a.kind == NAME and _apart(a.value, b.value) > (1 if noise < NOISY else 2)
+
+
+def _apart(a: str, b: str) -> int:
+    return Levenshtein.distance(letters(a), letters(b))

@@ -100,7 +100,7 @@ def chained(a: Spoken, b: Spoken, prior: Prior) -> Chains:
     ends_a, ends_b = np.zeros_like(i), np.zeros_like(j)
     np.maximum.at(ends_a, chain, i + runs + PHRASE.order - 1)
     np.maximum.at(ends_b, chain, j + runs + PHRASE.order - 1)
-    weights = np.bincount(chain, weights)
+    weights = np.bincount(chain, weights).astype(np.float64)
     long = np.flatnonzero(np.bincount(chain, runs) >= FEWEST_RUNS)
     best = long[np.argsort(-weights[long], kind="stable")]
     return Chains(a, b, np.array([i, ends_a, j, ends_b]).T[best], weights[best])

@@ -15,7 +15,15 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from models.similarity.grams import SOUNDS
-from models.similarity.particulars import Particular, contradict, letters, particulars
+from models.similarity.particulars import (
+    NOISY,
+    Particular,
+    letters,
+    name_others,
+    particulars,
+    renamed,
+    swapped,
+)
 from models.similarity.passages import Spoken
 from records.canonical import spell
 
@@ -24,6 +32,8 @@ LEAST_AGREEMENT = 0.55
 # Even one recording's transcripts seem reworded here and there, the more so the more was misheard.
 REWORDED_PER_MISHEARD = 1.5
 SLIP = 2  # syllables that one side may lack without a word having been left out
+CLEAN = 4  # syllables misheard in all, up to which any difference in a name or a number is meant
+SYLLABLES_A_BLUNDER = 600  # a poor engine gets a name or an amount quite wrong about this often
 CLOCK_SLIP = 60  # seconds: one file gives a call's time to the minute, and another to the second
 
 
@@ -75,8 +85,17 @@ def sameness(a: Recording, b: Recording) -> float:
     misheard, reworded = _differences(a.spelled, b.spelled, blocks)
     if reworded > REWORDED_PER_MISHEARD * misheard:
         return 0.0
-    if contradict(a.particulars, b.particulars, np.array(blocks), misheard):
+    if name_others(a.particulars, b.particulars):
         return 0.0
+    shorter = min(len(a.spelled), len(b.spelled))
+    aligned, noise = np.array(blocks), misheard / shorter if misheard > CLEAN else 0
+    forgiven = shorter // SYLLABLES_A_BLUNDER if noise >= NOISY else 0
+    for x, y, across in ((a, b, aligned), (b, a, aligned[:, [1, 0, 2]])):
+        others = swapped(x.particulars, y.particulars, across, noise) | renamed(
+            x.particulars, y.spelled, across
+        )
+        if len(others) > forgiven:
+            return 0.0
     return float(np.interp(agreement, [LEAST_AGREEMENT, 1], [0.8, 0.99]))
 
 

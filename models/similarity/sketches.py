@@ -59,10 +59,10 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
     votes = np.sort(about.repeat(taken) | holders[start.repeat(taken) + ranks(taken)].astype(np.uint64) << 16)
     runs, crowd = starts(votes >> 16), votes.astype(np.uint16) >> 1
     shared, same = np.diff(runs, append=len(votes)), np.logical_or.reduceat(votes.astype(np.uint8) & 1, runs)
-    place_a, b = (side.astype(np.int64) for side in unpack(votes[runs] >> 16))
+    place_a, other = (side.astype(np.int64) for side in unpack(votes[runs] >> 16))
     pairs = {
         "a": calls[place_a].astype(np.int64),
-        "b": b,
+        "b": other,
         "shared": shared,
         "exclusive": np.add.reduceat(crowd <= FEW, runs, dtype=np.int64),
         "overlap": shared / np.bincount(place, crowds <= CROWD).clip(1)[place_a],

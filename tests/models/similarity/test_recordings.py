@@ -66,7 +66,7 @@ def test_another_number_tells_through_errors(change):
 
 def test_another_name_mostly_tells_through_errors():
     other = TEMPLATE.format(**USUAL | {"name": "허채린", "agent": "곽민재"})
-    assert np.mean([sameness(heard(TEXT, i, 0.05), heard(other, i + 99, 0.05)) > 0 for i in range(40)]) < 0.15
+    assert np.mean([sameness(heard(TEXT, i, 0.05), heard(other, i + 99, 0.05)) > 0 for i in range(40)]) < 0.1
 
 
 def test_a_spoken_amount_tells_by_its_mention():
