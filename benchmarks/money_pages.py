@@ -98,6 +98,8 @@ def main() -> None:
             try:
                 links = (re.search(r"(http://\S+?)/\S*token=([\w-]+)", said) for said in server.stdout or ())
                 address, token = next(filter(None, links)).groups()
+                while psutil.Process(server.pid).cpu_percent(2) > 5:  # it is loading its models
+                    pass
                 headers = {"Authorization": f"Bearer {token}"}
                 with httpx.Client(base_url=address, headers=headers, timeout=120, trust_env=False) as client:
                     measure(client, folder, options.users)

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 import polars as pl
@@ -214,13 +213,15 @@ def test_a_given_model_stays_in_force_until_it_is_dropped(workspace, case, table
 @pytest.mark.parametrize("transaction", [0, 1])
 def test_a_crash_before_either_commit_is_healed(store, workspace, case, monkeypatch, transaction):
     workspace.ingest([case / "reports.csv", case / "victim.csv"])
-    write, numbers = Casefile.write, count()
+    write = Casefile.write
+    watched = ("SELECT revision FROM ledger", "SELECT revision FROM graphs")[transaction]
 
     @contextmanager
     def crashing(casefile):
         with write(casefile) as db:
+            before = db.execute(watched).fetchall()
             yield db
-            if next(numbers) == transaction:
+            if db.execute(watched).fetchall() != before:
                 raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
