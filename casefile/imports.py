@@ -9,11 +9,13 @@ from sqlite3 import Connection
 import polars as pl
 
 from casefile import audit
-from casefile.tables import NUMBERS, fetch, insert, listed
+from casefile.folder import Casefile
+from casefile.tables import AMONG, NUMBERS, fetch, insert, listed
 
 SOURCES = pl.Schema(
     {"path": pl.String, "row": pl.Int32, "sha256": pl.String, "author": pl.String, "at": pl.String}
 )
+HELD = "held"  # in evidence/: refused uploads that wait for a password or a layout
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,33 @@ class Original:
     path: str
     sha256: str
     size: int
+    delivery: int | None = None
+
+
+def place(evidence: Path, sha256: str) -> Path:
+    return evidence / sha256[:2] / sha256
 
 
 def keep(evidence: Path, path: Path, content: bytes) -> Original:
     """Put a file's bytes on the disk under their hash. The caller holds the workspace's lock."""
     sha256 = hashlib.sha256(content).hexdigest()
-    kept = evidence / sha256[:2] / sha256
+    _put(evidence, place(evidence, sha256), content)
+    return Original(written(path), sha256, len(content))
+
+
+def hold(evidence: Path, content: bytes) -> str:
+    """As `keep`, for what is not evidence yet. Returns its hash."""
+    sha256 = hashlib.sha256(content).hexdigest()
+    _put(evidence, evidence / HELD / sha256, content)
+    return sha256
+
+
+def written(path: Path) -> str:
+    """A file's name need not be valid Unicode."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _put(evidence: Path, kept: Path, content: bytes) -> None:
     if not kept.exists():
         evidence.mkdir(mode=0o700, exist_ok=True)
         kept.parent.mkdir(mode=0o700, exist_ok=True)
@@ -37,8 +60,6 @@ def keep(evidence: Path, path: Path, content: bytes) -> Original:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(kept)
-    # A file's name need not be valid Unicode.
-    return Original(os.fsencode(path.absolute()).decode(errors="backslashreplace"), sha256, len(content))
 
 
 def record(db: Connection, original: Original) -> int:
@@ -49,7 +70,45 @@ def record(db: Connection, original: Original) -> int:
         row = (*key, original.size, audit.current_user(), audit.now())
         found = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id", row).fetchone()
         audit.log(db, "import", {"import": found[0], "sha256": original.sha256})
+        if original.delivery:  # so that the history has it even if its delivery is cut short
+            db.execute(
+                "INSERT INTO receipts (delivery, status, import, first, sha256, path, size) "
+                "VALUES (?, 'read', ?, 1, ?, ?, ?)",
+                (original.delivery, found[0], *key, original.size),
+            )
     return int(found[0])
+
+
+def standing(db: Connection, numbers: list[int]) -> list[int]:
+    """Those of these imports that have not been undone."""
+    return [
+        number for (number,) in db.execute(f"SELECT id FROM imports WHERE id IN {AMONG}", (str(numbers),))
+    ]
+
+
+def remove(db: Connection, numbers: list[int], originals: list[str]) -> None:
+    """Their receipts stay in the history, without their rows. `sweep` then deletes the `originals`."""
+    among = (str(numbers),)
+    db.execute(f"DELETE FROM imports WHERE id IN {AMONG}", among)
+    sql = f"DELETE FROM receipt_lines WHERE receipt IN (SELECT id FROM receipts WHERE import IN {AMONG})"
+    db.execute(sql, among)
+    sql = f"UPDATE receipts SET status = 'undone', undone_by = ?, undone_at = ? WHERE import IN {AMONG}"
+    db.execute(sql, (audit.current_user(), audit.now(), *among))
+    db.executemany("REPLACE INTO discarded VALUES (?)", [(sha256,) for sha256 in originals])
+
+
+def sweep(casefile: Casefile) -> None:
+    """Delete the originals and held uploads that nothing needs. The caller holds the workspace's lock."""
+    with casefile.read() as db:
+        sql = "SELECT sha256, sha256 IN (SELECT sha256 FROM imports) FROM discarded"
+        discarded = dict(db.execute(sql))
+        held = {sha256 for (sha256,) in db.execute("SELECT sha256 FROM holds")}
+    unneeded = [place(casefile.evidence, sha256) for sha256, back in discarded.items() if not back]
+    for path in unneeded + [path for path in (casefile.evidence / HELD).glob("*") if path.name not in held]:
+        path.unlink(missing_ok=True)
+    if discarded:
+        with casefile.write() as db:
+            db.execute("DELETE FROM discarded")
 
 
 def add_sources(db: Connection, sources: pl.DataFrame) -> None:

@@ -50,8 +50,8 @@ class CallPath:
 
     def store(
         self, files: Iterable[tuple[imports.Original, pl.DataFrame]], model: Path | None
-    ) -> Iterator[tuple[int, int]]:
-        """Commit RAW_CALLS a batch at a time. Gives how many of each batch were new, and how many known."""
+    ) -> Iterator[pl.DataFrame]:
+        """Commit RAW_CALLS a batch at a time. Gives each one's file (from 0), call, lines and new."""
         originals: list[imports.Original] = []
 
         def numbered() -> Iterator[pl.DataFrame]:
@@ -60,8 +60,7 @@ class CallPath:
                 yield measured(found).with_columns(file=len(originals) - 1)
 
         for raw in batched(numbered()):
-            added = self._store(raw, originals, model)
-            yield added, raw.height - added
+            yield self._store(raw, originals, model)
 
     def check(self, model: Path | None) -> str:
         """Returns the model's version, if it loads."""
@@ -85,20 +84,22 @@ class CallPath:
         for model in waiting:
             self._classifier(model)
             self._refresh_facts(model)
-        self._fill_graph()
+        self.fill_graph()
         for model, sizes in waiting.items():
             for batch in self._batches("Scoring", sizes):
                 self._score(batch, model)
 
-    def _store(self, raw: pl.DataFrame, originals: list[imports.Original], model: Path | None) -> int:
-        """Commit a batch, and return how many of its calls were new."""
+    def _store(
+        self, raw: pl.DataFrame, originals: list[imports.Original], model: Path | None
+    ) -> pl.DataFrame:
         raw = raw.with_columns(call=pl.int_range(pl.len()).cast(pl.String))
         texts, turns = prepare(raw.select("call", "text"))
         found = raw.with_columns(texts["text"], position="call")
         found = found.with_columns(call_ids(found))
         with self._casefile.read() as db:
             known = calls.known(db, found["call"].to_list())
-        new = found.filter(pl.col("call").is_first_distinct(), ~pl.col("call").is_in(known))
+        found = found.with_columns(new=pl.col("call").is_first_distinct() & ~pl.col("call").is_in(known))
+        new = found.filter("new")
         turns = turns.rename({"call": "position"}).join(
             new.select("position", "call"), on="position", maintain_order="left"
         )
@@ -113,7 +114,7 @@ class CallPath:
             supplied = {file: imports.record(db, originals[file]) for file in found["file"].unique().sort()}
             sources = found.select("call", pl.col("file").replace_strict(supplied).alias("import"), "row")
             imports.add_sources(db, sources)
-        return new.height
+        return found.select("file", "call", "new", lines=raw["text"].str.count_matches("\n") + 1)
 
     def _refresh_facts(self, model: Path | None) -> None:
         with self._casefile.read() as db:
@@ -138,7 +139,7 @@ class CallPath:
         namings.save(db, found.calls, found.mentions)
         scores.request(db, found.calls, model)
 
-    def _fill_graph(self) -> str:
+    def fill_graph(self) -> str:
         """Returns the id of the graph that was filled."""
         graph = self._graph.id
         with self._casefile.read() as db:
@@ -156,7 +157,7 @@ class CallPath:
         return graph
 
     def _score(self, batch: list[str], model: Path | None) -> None:
-        graph = self._fill_graph()
+        graph = self.fill_graph()
         subgraphs = self._graph.subgraphs(batch)
         if self._graph.id != graph:  # an emptied graph would make every call look innocent
             raise RingtraceError(

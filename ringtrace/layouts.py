@@ -26,7 +26,7 @@ from ringtrace.settings import Settings
 
 
 def add_layout(
-    file: str | Path,
+    file: str | Path | Opened,
     columns: Mapping[str, str | Sequence[str]],
     *,
     kind: str = "statement",
@@ -39,13 +39,13 @@ def add_layout(
 
     Returns the file as it is now read. Nothing is saved unless some row can be.
     """
-    path, folder = Path(file), _folder(workspace)
+    path, folder = file.path if isinstance(file, Opened) else Path(file), _folder(workspace)
     given = {role: [names] if isinstance(names, str) else list(names) for role, names in columns.items()}
     try:
         Layout.of("", {"kind": kind, "bank": bank, "columns": given})
         if twice := [role for role, names in given.items() if len(names) > 1 and role not in SEVERAL]:
             raise RingtraceError(f"only one column can be {twice[0]}")
-        opened = _opened(path, password)
+        opened = file if isinstance(file, Opened) else _opened(path, password)
         marks = _header(opened, [name for names in given.values() for name in names])
     except (OSError, RingtraceError) as error:
         raise RingtraceError(str(refusal_of(path, error))) from None
@@ -64,6 +64,7 @@ def add_layout(
     Casefile.create(folder.parent)
     folder.mkdir(mode=0o700, exist_ok=True)
     superseded = [other.name for other in saved_in(folder) if other.marks == marks and other.name != name]
+    (folder / f"{name}.toml").touch(mode=0o600)
     (folder / f"{name}.toml").write_text(text, "utf-8")
     for other in superseded:
         remove_layout(other, workspace=workspace)

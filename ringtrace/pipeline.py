@@ -4,23 +4,24 @@ The caller holds the workspace's lock. Readers, the extractor and models are imp
 work for them, so that a query of a settled workspace starts at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import polars as pl
-
-from casefile import calls, imports, ledger, members, readings, scores
+from casefile import calls, imports, ledger, members, scores
 from casefile.folder import Casefile
+from casefile.losses import Removal
+from casefile.receipts import Way
 from graph.store import GraphStore
-from ringtrace import money, ties
+from ringtrace import money, removal, ties
 from ringtrace.classifiers import model_folder
 from ringtrace.progress import Progress
+from ringtrace.tally import Tally
 
 if TYPE_CHECKING:
-    from ingest.readers import Refusal
+    from ingest.readers import Password, Refusal, SourceFile
     from models.transfers.behaviour import Behaviour
     from ringtrace.calls import CallPath
 
@@ -35,6 +36,8 @@ class Ingested:
     transfers: money.Booked = field(default_factory=money.Booked)
     refusals: "list[Refusal]" = field(default_factory=list)
     notices: "list[Refusal]" = field(default_factory=list)  # of rows that were kept
+    skipped: "list[Refusal]" = field(default_factory=list)  # hidden and system files
+    delivery: int | None = None  # marks these files in `imports()`
 
 
 class Pipeline:
@@ -42,20 +45,33 @@ class Pipeline:
         self._casefile, self._graph, self._cues, self._progress = casefile, graph, cues, progress
 
     def ingest(
-        self, paths: Sequence[Path], model: str | Path | None, transfer_model: Path | None = None
+        self,
+        paths: Sequence[Path],
+        model: str | Path | None,
+        transfer_model: Path | None = None,
+        password: "Password | None" = None,
     ) -> Ingested:
-        outcome, given = Ingested(), _load(transfer_model)
-        found: list[tuple[imports.Original, readings.Reading]] = []
-        self._progress("Reading", 0, None)
-        for added, known in self._calls.store(self._read(paths, outcome, found), self._model(model)):
-            outcome.added += added
-            outcome.known += known
-            self._progress("Reading", outcome.added + outcome.known, None)
-        if found or given:
-            outcome.transfers, notices = money.book(self._casefile, found, given, self._progress)
-            outcome.notices += notices
+        from ingest.readers import Refusal, read
+
+        given, folder = _load(transfer_model), self._model(model)
+        tally = Tally(self._casefile, Way.COMMAND)
+
+        def skip(file: Refusal) -> None:
+            if not self._casefile.owns(file.path):
+                tally.skip(file)
+
+        files = read(paths, self._casefile.layouts, password, skip)
+        wanted = (one for one in files if not (isinstance(one, Refusal) and self._casefile.owns(one.path)))
+        return self._take(wanted, tally, folder, given)
+
+    def receive(self, files: "Iterable[SourceFile | Refusal]", tally: Tally) -> Ingested:
+        """As `ingest`, for files that the caller reads."""
+        return self._take(files, tally, self._model(None), None)
+
+    def undo(self, numbers: Iterable[int], shelve: bool) -> Removal:
+        removed = removal.undo(self._casefile, numbers, shelve, self._progress)
         self.settle()
-        return outcome
+        return removed
 
     def rescore(
         self, model: str | Path | None, transfer_model: Path | None = None, refit: bool = False
@@ -72,6 +88,7 @@ class Pipeline:
 
     def settle(self) -> None:
         """Score and link all that waits, and leave the graph holding all that the casefile holds."""
+        imports.sweep(self._casefile)
         ties.remove_gone(self._casefile, self._graph)
         money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
@@ -79,6 +96,13 @@ class Pipeline:
         if unfinished:
             self._calls.settle()
         self._link()
+        ties.write(self._casefile, self._graph)
+
+    def fill(self) -> None:
+        """Leave the graph holding all that the casefile holds. Runs no reader or model."""
+        ties.remove_gone(self._casefile, self._graph)
+        money.fill_graph(self._casefile, self._graph, self._progress)
+        self._calls.fill_graph()
         ties.write(self._casefile, self._graph)
 
     def _link(self) -> None:
@@ -104,26 +128,27 @@ class Pipeline:
                 scores.enforce(db, folder)
         return folder
 
-    def _read(
-        self, paths: Sequence[Path], outcome: Ingested, found: list[tuple[imports.Original, readings.Reading]]
-    ) -> Iterator[tuple[imports.Original, pl.DataFrame]]:
-        """Keeps each file and gives its calls. What it says of money is added to `found`."""
-        from ingest.readers import Refusal, read
-
-        for file in read(paths, self._casefile.layouts):
-            if isinstance(file, Refusal):
-                outcome.refusals += [] if self._casefile.owns(file.path) else [file]
-                continue
-            outcome.refusals += file.refusals
-            outcome.notices += file.notices
-            original = imports.keep(self._casefile.evidence, file.path, file.content)
-            if file.ledger_rows.height or file.reports.height:
-                notices = [(notice.sheet, notice.row, notice.cause) for notice in file.notices]
-                found.append(
-                    (original, readings.Reading(original.sha256, file.ledger_rows, file.reports, notices))
-                )
-            if file.calls.height:
-                yield original, file.calls
+    def _take(
+        self,
+        files: "Iterable[SourceFile | Refusal]",
+        tally: Tally,
+        model: Path | None,
+        given: "Behaviour | None",
+    ) -> Ingested:
+        outcome = Ingested(delivery=tally.delivery.id, refusals=tally.refusals, skipped=tally.skipped)
+        self._progress("Reading", 0, None)
+        for batch in self._calls.store(tally.keep(files), model):
+            added = tally.count_calls(batch)
+            outcome.added += added
+            outcome.known += batch.height - added
+            self._progress("Reading", outcome.added + outcome.known, None)
+        if tally.money or given:
+            outcome.transfers, notices = money.book(self._casefile, tally.money, given, self._progress)
+            tally.notice(notices)
+        outcome.notices = tally.notices
+        tally.finish()
+        self.settle()
+        return outcome
 
     @cached_property
     def _calls(self) -> "CallPath":

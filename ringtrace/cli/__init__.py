@@ -10,6 +10,7 @@ from records.errors import RingtraceError
 from ringtrace.cli import (
     calls,
     exports,
+    imports,
     layouts,
     learning,
     rings,
@@ -66,6 +67,7 @@ app.add_typer(learning.train, name="train")
 app.add_typer(learning.evaluate, name="evaluate")
 users.register(app)
 upkeep.register(app)
+imports.register(app)
 
 
 def main() -> None:

@@ -39,9 +39,8 @@ def ingest(
 ) -> None:
     """Store and score calls, bank statements, tables of transfers and victims' reports."""
     with opened(context) as target:
-        outcome = target.ingest(paths, model=model, transfer_model=transfer_model)
-    for refusal in outcome.refusals:
-        say(f"Refused: {refusal}")
+        outcome = target.ingest(paths, model=model, transfer_model=transfer_model, password=passwords())
+    say_unread(outcome.refusals, outcome.skipped)
     for notice in outcome.notices[:MOST_NOTICES]:
         say(f"Notice: {notice}")
     if (more := len(outcome.notices) - MOST_NOTICES) > 0:

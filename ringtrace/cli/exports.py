@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ringtrace.cli.options import OutOption, WorkspaceOption, opened
+from ringtrace.cli.options import OutOption, WorkspaceOption, log_reading, opened
 from ringtrace.cli.terminal import deliver
 
 # Each is a method of Workspace too.
@@ -18,6 +18,8 @@ TABLES = {
     "transfers": "Every transfer, with its score and the files and rows that tell of it.",
     "reports": "Every victim's report, and whether it has joined a row.",
     "accounts": "Every account, with its holder and the period that its statements cover.",
+    "imports": "Every file that was given, and how many of its rows were stored, known or refused.",
+    "refusals": "Every file and row that was refused or skipped, with its cause.",
     "notices": "Gaps in balances, and reports that need a look.",
 }
 
@@ -34,6 +36,7 @@ def _add_table(name: str, about: str) -> None:
     def table(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:
         with opened(context) as source:
             found = getattr(source, name)()
+        log_reading(context, "export", source.path)
         deliver(found, out)
 
 
@@ -66,4 +69,5 @@ def query(
         overrides = dict(setting.partition("=")[::2] for setting in settings or [])
         with opened(context) as source:
             table = source.query(cypher or "") if saved is None else source.saved_query(saved, overrides)
+        log_reading(context, "query", source.path)
     deliver(table, out)

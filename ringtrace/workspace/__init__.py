@@ -6,6 +6,7 @@ from casefile.folder import Casefile
 from records.errors import RingtraceError
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
+from ringtrace.workspace.imports import Imports
 from ringtrace.workspace.intake import Intake
 from ringtrace.workspace.judging import Judging
 from ringtrace.workspace.reading import Reading
@@ -17,7 +18,7 @@ DEMO = Path(__file__).parents[1] / "demo_calls"
 DEMO_CALLS = DEMO / "calls.csv"
 
 
-class Workspace(Intake, Reading, Rings, Judging, Upkeep, Serving):
+class Workspace(Intake, Imports, Reading, Rings, Judging, Upkeep, Serving):
     """A folder of calls and transfers. Only `ingest` creates it. Use it in a `with` block, or close it."""
 
 

@@ -10,22 +10,28 @@ from ringtrace.pipeline import Ingested
 from ringtrace.workspace.opened import Opened
 
 if TYPE_CHECKING:
-    pass
+    from ingest.readers import Password
 
 
 class Intake(Opened):
     def ingest(
-        self, paths: Paths, *, model: str | Path | None = None, transfer_model: str | Path | None = None
+        self,
+        paths: Paths,
+        *,
+        model: str | Path | None = None,
+        transfer_model: str | Path | None = None,
+        password: "Password | None" = None,
     ) -> Ingested:
         """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`.
 
         A model stays in force until another is given. "shipped" names the shipped one.
+        `password` opens locked workbooks and zips: it is one for them all, or a function of the file's path.
         """
         casefile = Casefile.create(self.path)
         if casefile.invented:
             raise RingtraceError(f"{self.path} holds the demo's invented case. Name another --workspace.")
         with self._pipeline(casefile) as pipeline:
-            return pipeline.ingest(as_paths(paths), model, _folder(transfer_model))
+            return pipeline.ingest(as_paths(paths), model, _folder(transfer_model), password)
 
     def rescore(
         self,

@@ -1,0 +1,1 @@
+"""Long writes, run for the web app in a process of their own."""

@@ -1,0 +1,1 @@
+"""The parts of the import pages that are not routes."""
