@@ -1,4 +1,5 @@
 import hashlib
+import re
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
@@ -33,8 +34,10 @@ def transcript(tmp_path):
 
 
 def dump(workspace):
+    """Without the history of deliveries, to which every run adds."""
+    history = re.compile(r"""INSERT INTO ("sqlite_sequence" VALUES\('|")(deliveries|receipt)""")
     with closing(sqlite3.connect(workspace.path / DATABASE)) as db:
-        return list(db.iterdump())
+        return [line for line in db.iterdump() if not history.match(line)]
 
 
 def assert_graph_agrees(workspace):
@@ -78,11 +81,11 @@ def test_a_folder_that_holds_the_workspace_can_be_imported(workspace, transcript
 
 
 @pytest.mark.parametrize("committed", [False, True])
-@pytest.mark.parametrize("transaction", [1, 2, 3])
+@pytest.mark.parametrize("transaction", [1, 3, 4])
 def test_a_crash_around_any_commit_is_healed_with_the_same_model(
     store, workspace, demo_calls, other_model, monkeypatch, transaction, committed
 ):
-    write, numbers = Casefile.write, count(-1)  # the first puts the model in force
+    write, numbers = Casefile.write, count(-2)  # these put the model in force and begin the delivery
 
     @contextmanager
     def crashing(casefile):

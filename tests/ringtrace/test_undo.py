@@ -127,15 +127,20 @@ def test_work_on_a_transfer_follows_it(tmp_path):
             transfer_verdicts.record(db, 0, "confirmed")
             transfer_verdicts.record(db, 1, "refuted")
             assignments.assign(db, "transfer", "0", "김수사")
+            db.execute("INSERT INTO cases VALUES (1, '김수사', '', '')")
+            db.execute("INSERT INTO case_steps VALUES (1, 1, 'transfer', '0', 1, NULL, '김수사', '')")
 
         def judged():
             return workspace.transfers().sort("at").select("amount", "verdict", "assignee").rows()
 
         whole = judged()
-        assert workspace.undo(1, shelve=True).work == {"verdicts": 1, "assignments": 1}
+        assert workspace.undo(1, shelve=True).work == {"verdicts": 1, "assignments": 1, "cases": 1}
         assert judged() == whole[1:] == [(2000, "refuted", None), (3000, None, None)]
         workspace.ingest(first)
         assert judged() == whole
+        with Casefile(workspace.path).read() as db:
+            (item,) = db.execute("SELECT item FROM case_steps").fetchone()
+        assert workspace.transfers().filter(transfer=int(item))["amount"].item() == 1000
 
         # The same bytes under a name that gives another account are read anew, until that is undone.
         rows = [
