@@ -1,0 +1,1 @@
+"""What the pages and papers of a case are made from."""
