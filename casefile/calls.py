@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from casefile import phrases
 from casefile.tables import AMONG, delete, fetch, insert, listed, select
 from records.errors import RingtraceError
 from records.frames import (
@@ -34,6 +35,7 @@ def add(db: Connection, calls: pl.DataFrame, turns: pl.DataFrame) -> None:
     insert(db, "calls", conform(calls, CALLS).drop("text").rename({"call": "id"}))
     insert(db, "texts", conform(calls, TEXTS))
     insert(db, "turns", conform(turns, TURNS))
+    phrases.catch_up(db)
 
 
 def save_facts(

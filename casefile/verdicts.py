@@ -12,8 +12,9 @@ from records.errors import RingtraceError
 LONGEST_NOTE = 10_000
 LONGEST_AUTHOR = 100
 
-# The verdict that stands on the call `c`.
+# The verdict that stands on the call `c`, and its note.
 STANDING = "(SELECT verdict FROM verdicts WHERE call = c.number ORDER BY id DESC LIMIT 1)"
+NOTE = "(SELECT nullif(note, '') FROM verdicts WHERE call = c.number ORDER BY id DESC LIMIT 1)"
 
 
 class Verdict(StrEnum):
@@ -32,6 +33,10 @@ def signed(note: str, author: str) -> tuple[str, str]:
     return note, author
 
 
+def unknown(call: str) -> RingtraceError:
+    return RingtraceError(f"No call has the id {call!r}. `ringtrace export calls` lists the ids.")
+
+
 def record(db: Connection, call: str, verdict: str, note: str = "", author: str = "") -> None:
     if verdict not in tuple(Verdict):
         raise RingtraceError(f"A verdict is one of {', '.join(Verdict)}, not {verdict!r}.")
@@ -41,7 +46,7 @@ def record(db: Connection, call: str, verdict: str, note: str = "", author: str 
         (str(verdict), note, author, audit.now(), call),
     )
     if not added.rowcount:
-        raise RingtraceError(f"No call has the id {call!r}. `ringtrace export calls` lists the ids.")
+        raise unknown(call)
     audit.log(db, "verdict", {"id": added.lastrowid, "call": call, "verdict": verdict})
 
 

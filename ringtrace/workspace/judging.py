@@ -1,15 +1,10 @@
-"""Investigators' verdicts."""
-
-from typing import TYPE_CHECKING
+"""Investigators' verdicts, and who is to give them."""
 
 import polars as pl
 
-from casefile import verdicts
+from casefile import assignments, calls, verdicts
 from casefile.folder import Casefile
 from ringtrace.workspace.opened import Opened
-
-if TYPE_CHECKING:
-    pass
 
 
 class Judging(Opened):
@@ -20,6 +15,13 @@ class Judging(Opened):
         with Casefile(self.path).write() as db:
             verdicts.record(db, call, verdict, note, author)
             link(db, [call])
+
+    def assign_call(self, call: str, assignee: str, *, author: str = "") -> None:
+        """`call` is an id from `calls()`. An empty `assignee` is nobody."""
+        with Casefile(self.path).write() as db:
+            if not calls.known(db, [call]):
+                raise verdicts.unknown(call)
+            assignments.assign(db, "call", call, assignee, author)
 
     def verdict_calls(self) -> pl.DataFrame:
         """name, text and label of the calls that stand confirmed (1) or refuted (0), for training."""

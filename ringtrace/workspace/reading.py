@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from casefile import ledger, links, listings
+from casefile import ledger, listings
 from casefile.folder import Casefile
 from ringtrace import money_tables
 from ringtrace.workspace.opened import Opened
@@ -18,13 +18,7 @@ if TYPE_CHECKING:
 class Reading(Opened):
     def calls(self) -> pl.DataFrame:
         with self._settled().read() as db:
-            listed = listings.calls(db)
-            why = links.by_id(db, listed["raised"].drop_nulls())
-        raised = pl.col("raised").replace_strict(
-            why["link"], why["reason"], default=None, return_dtype=pl.String
-        )
-        listed = listed.with_columns(review=raised.is_not_null(), review_reason=raised).drop("raised")
-        return _led_by(listed, "id", "name", "score", "flagged", "scam_type", "ring")
+            return listings.table(db, listings.calls(db))
 
     def facts(self) -> pl.DataFrame:
         with self._settled().read() as db:

@@ -43,8 +43,7 @@ def test_a_graph_lacks_whatever_changed_since_it_was_marked(casefile, scoring):
 def test_listings_join_facts_to_their_entities_and_attention(casefile, scoring):
     with casefile.write() as db:
         scores.save(db, scoring, "v1", None)
-        assert listings.queue(db, None, 5, 0)["id"].to_list() == ["b", "a"]
-        assert listings.queue(db, None, 5, 1)["id"].to_list() == ["a"]
+        assert listings.numbered(db, [2, 1])["id"].to_list() == ["a", "b"]
         assert listings.facts(db).select("subject", "object", "attention", "qualifiers").rows() == [
             ("caller", "검사", 0.25, []),
             ("검사", "caller", 0.75, [{"family": "urgency", "value": "immediate", "attention": 1.0}]),

@@ -29,7 +29,9 @@ def test_the_tabs_share_out_every_call_page_by_page(client, demo_folder, monkeyp
         .sort("score", descending=True, nulls_last=True, maintain_order=True)
     )
     for tab, status in queue.TABS.items():
-        expected = stored.filter(pl.col("status") == status) if status else stored
+        expected = stored.filter(
+            {"all": True, "raised": pl.col("review")}.get(tab, pl.col("status") == status)
+        )
         last = client.get("/api/calls", params={"status": tab, "page": 10**30}).json()
         pages = [
             client.get("/api/calls", params={"status": tab, "page": n + 1}).json()

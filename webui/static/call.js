@@ -1,4 +1,4 @@
-// Lights a fact together with its quotation, and loads the chart. The links work without any of this.
+// Lights a fact together with its quotation. The links work without any of this.
 
 const evidence = document.querySelector(".evidence");
 
@@ -10,9 +10,10 @@ function light(key) {
 evidence.addEventListener("click", (event) => {
   const chosen = event.target.closest("[data-keys]");
   if (!chosen || !getSelection().isCollapsed) return;
+  const keys = chosen.dataset.keys.split(" ").filter((key) => document.getElementById(key)).sort();
+  if (!keys.length) return;
   event.preventDefault();
   // Where spans overlap, each click moves on to the next of them.
-  const keys = chosen.dataset.keys.split(" ").sort();
   const key = keys[(keys.indexOf(evidence.querySelector(".fact.lit")?.id) + 1) % keys.length];
   const other = chosen.closest("#transcript") ? key : `mark-${key}`;
   light(key);
@@ -20,17 +21,13 @@ evidence.addEventListener("click", (event) => {
   document.getElementById(other).scrollIntoView({ block: "nearest" });
 });
 
-light(location.hash.replace(/^#(mark-)?/, ""));
+const follow = () => light(location.hash.replace(/^#(mark-)?/, ""));
+addEventListener("hashchange", follow);
+follow();
 
 // The way back is to the page of the queue that the reader left, even after a verdict has reloaded this one.
 const from = new URL(document.referrer || location.href);
 from.searchParams.delete("lang");
 if (from.origin === location.origin && from.pathname === "/") sessionStorage.setItem("queue", from.href);
-const back = document.querySelector(".back");
-back.href = sessionStorage.getItem("queue") ?? back.href;
-
-const chart = document.getElementById("chart");
-fetch(chart.dataset.source)
-  .then((response) => (response.ok ? response.text() : Promise.reject()))
-  .then((fragment) => (chart.innerHTML = fragment))
-  .catch(() => (chart.firstElementChild.textContent = chart.dataset.failed));
+const back = document.querySelector(".crumb");
+back.href = `${sessionStorage.getItem("queue") ?? back.href}#item-${location.pathname.split("/").at(-1)}`;

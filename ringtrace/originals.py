@@ -1,0 +1,71 @@
+"""A call's words as they came, unmasked. They are kept nowhere but in the original file."""
+
+import hashlib
+import zipfile
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+
+import polars as pl
+
+from casefile import calls, imports
+from casefile.folder import Casefile
+from ingest.readers.files import read_opened
+from ingest.readers.source import LockedError, SourceFile
+from ingest.readers.walking import Opened, Walk
+from ingest.transcript import prepare
+from records.errors import RingtraceError
+from ringtrace.identity import call_ids
+from webui.needs.calls import Locked, Missing
+from webui.pipeline import Unavailable
+
+
+def original(casefile: Casefile, call: str, password: str) -> tuple[str, str]:
+    """The words and their file's hash, from the first of the call's sources that can still be read."""
+    with casefile.read() as db:
+        sources, name = imports.sources_of(db, call), calls.load(db, [call]).calls["name"].item()
+    faults: list[RingtraceError] = []
+    for path, row, sha256 in sources.select("path", "row", "sha256").iter_rows():
+        try:
+            found = _read(casefile, Path(path), sha256, password)
+            return _words(found.filter(pl.col("row").eq_missing(row), name=name), call), sha256
+        except (Locked, Unavailable) as fault:
+            faults.append(fault)
+    raise faults[0] if faults else Unavailable(Missing.GONE)
+
+
+def _read(casefile: Casefile, path: Path, sha256: str, password: str) -> pl.DataFrame:
+    try:
+        content = imports.place(casefile.evidence, sha256).read_bytes()
+    except OSError as error:
+        raise Unavailable(Missing.GONE) from error
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise Unavailable(Missing.ALTERED)
+    kept = Opened(Path("kept.zip") if _is_locked_zip(content) else path, content)
+    try:
+        opened = next(Walk(password)._open(kept, None, 0, None))
+    except LockedError as error:
+        raise Locked(Missing.WRONG_PASSWORD if password else Missing.LOCKED) from error
+    if isinstance(opened, Opened):
+        found = read_opened(replace(opened, path=path), casefile.layouts)
+        if isinstance(found, SourceFile):
+            return found.calls
+    raise Unavailable(Missing.UNREADABLE)
+
+
+def _is_locked_zip(content: bytes) -> bool:
+    """A member of a locked zip is kept as a locked zip of its own."""
+    try:
+        return any(member.flag_bits & 1 for member in zipfile.ZipFile(BytesIO(content)).infolist())
+    except zipfile.BadZipFile:
+        return False
+
+
+def _words(placed: pl.DataFrame, call: str) -> str:
+    """Two sheets may have one name in one row. Another call's words must never be shown for this one's."""
+    if placed.height > 1:
+        texts = prepare(placed.select("text", call=pl.int_range(pl.len())))[0]
+        placed = placed.filter(call_ids(placed.with_columns(texts["text"])) == call)
+    if placed.is_empty():
+        raise Unavailable(Missing.UNREADABLE)
+    return str(placed["text"][0])
