@@ -6,7 +6,6 @@ from typing import Any
 
 import polars as pl
 
-from casefile import phrases
 from casefile.tables import AMONG, delete, fetch, insert, listed, select
 from records.errors import RingtraceError
 from records.frames import (
@@ -32,6 +31,8 @@ def any_stored(db: Connection) -> bool:
 
 
 def add(db: Connection, calls: pl.DataFrame, turns: pl.DataFrame) -> None:
+    from casefile import phrases  # it needs NumPy, which a command that only reads does without
+
     insert(db, "calls", conform(calls, CALLS).drop("text").rename({"call": "id"}))
     insert(db, "texts", conform(calls, TEXTS))
     insert(db, "turns", conform(turns, TURNS))

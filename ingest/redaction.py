@@ -6,8 +6,6 @@ from typing import Any
 
 import polars as pl
 
-from ingest.masking import mask
-
 LONGEST = 10_000
 MOST_ITEMS = 200
 
@@ -40,5 +38,7 @@ def _text(text: str, name: str = "") -> str:
     # Masked with a margin, so that no secret is cut in two and then missed.
     kept = text[: LONGEST + 100]
     if not re.fullmatch(r"[A-Za-z _-]*|\d{1,2}", kept):
+        from ingest.masking import mask  # slow to load, and most commands log only plain words
+
         kept = mask(pl.Series([cue + kept])).item()[len(cue) :]
     return kept[:LONGEST] + ("…" if len(text) > LONGEST else "")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from sqlite3 import Connection
 
-from casefile import audit, imports, losses, phrases, readings, shelf
+from casefile import audit, imports, losses, readings, shelf
 from casefile.changes import Change, together
 from casefile.folder import Casefile
 from casefile.losses import Loss, Removal
@@ -40,6 +40,7 @@ def undo(casefile: Casefile, numbers: Iterable[int], shelve: bool, progress: Pro
 
 def remove_calls(db: Connection, calls: Sequence[str]) -> None:
     """With all that was derived from them, and links and rings drawn again. Their verdicts must be gone."""
+    from casefile import phrases
     from ringtrace import similarity
     from ringtrace.linking import link
 

@@ -1,5 +1,6 @@
 """The command line. Nothing heavy is imported until a command runs."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated
@@ -72,6 +73,7 @@ imports.register(app)
 
 def main() -> None:
     gc.set_threshold(200_000)  # at the default, a second goes on searching torch's modules for garbage
+    atexit.register(gc.freeze)  # and Python would search every module once more as it ends
     try:
         app(prog_name="ringtrace")
     except (RingtraceError, OSError) as error:

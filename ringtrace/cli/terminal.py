@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from getpass import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,10 +91,13 @@ def _typed(prompt: str) -> str:
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     """A bar for each stage on a terminal, and a line for each in a log."""
+    if not sys.stderr.isatty():
+        once = cache(say)
+        yield lambda stage, done, total: once(stage)
+        return
     from rich import progress as rich
     from rich.console import Console
 
-    live = sys.stderr.isatty()
     bars = rich.Progress(
         rich.TextColumn("{task.description}", markup=False),
         rich.BarColumn(),
@@ -110,10 +114,7 @@ def progress_bars() -> Iterator[Progress]:
             for earlier in bars.tasks:
                 bars.update(earlier.id, total=earlier.completed)
             tasks[stage] = bars.add_task(stage, total=total, count="")
-            if live:
-                bars.start()
-            else:
-                say(stage)
+            bars.start()
         count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
         bars.update(tasks[stage], completed=done, total=total, count=count)
 
