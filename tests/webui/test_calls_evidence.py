@@ -11,7 +11,8 @@ import pytest
 import pyzipper
 
 import ringtrace
-from casefile import cases, imports
+from casefile import cases, imports, scores
+from ringtrace.classifiers import load_classifier
 from tests.webui.fixtures import copy_of
 from webui.needs.calls import Missing
 from webui.search import groups
@@ -243,6 +244,7 @@ def test_a_call_in_progress_scores_as_it_would_be_stored_and_leaves_no_trace(vie
     assert refused.status_code == 422 and "도하준" not in refused.text + str(site.log())
     assert (site.casefile.folder / "casefile.sqlite").read_bytes() == before
 
-    site.desk.workspace.rescore(model=other_model)
+    with site.casefile.write() as db:
+        scores.enforce(db, other_model)
     now = viewer.post("/api/score", json={"text": SCAM}).json()["model"]
-    assert now == viewer.get(f"/api/calls/{ids['scam']}").json()["model"] != live["model"]
+    assert now == load_classifier(other_model).version != live["model"]
