@@ -21,7 +21,7 @@ _BUILT_IN = "DATE|TIME|DATETIME|LOCALTIME|LOCALDATETIME|DURATION|POINT"
 _SMALL = r"(- )?\d{1,4}"
 
 # Each is sought in the query's tokens, in capitals, with a space between them and its strings emptied.
-_REFUSED = {
+REFUSED = {
     r" ; ": "Give one query at a time.",
     r" LOAD (FROM|CSV|WITH HEADERS) ": f"{READ_ONLY}: it cannot load a file or an address.",
     rf" CALL (?!({_KEYWORDS}) \()\w+ (\. \w+ )*\(": f"{READ_ONLY}: it cannot call a procedure.",
@@ -59,7 +59,7 @@ def admit(cypher: str, parameters: Mapping[str, Any] | None) -> Query:
     outline = " ".join(map(_outline, tokens))
     if not _OPENING.match(" ".join(token.word for token in tokens[:2])):
         raise RingtraceError(f"{READ_ONLY}: begin it with MATCH, OPTIONAL MATCH, UNWIND, WITH or RETURN.")
-    for pattern, cause in _REFUSED.items():
+    for pattern, cause in REFUSED.items():
         if re.search(pattern, f" {outline} "):
             raise RingtraceError(cause)
 

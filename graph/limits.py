@@ -20,6 +20,10 @@ class Limits:
     seconds: float = 30
     megabytes: int = 2048
     rows: int = 200_000
+    cuts: bool = False  # past `rows` or `characters`, the first rows are given in place of an error
+    characters: int = 0  # of the whole answer, or 0 for any number
+    # After this many seconds it is stopped if it keeps other work on the embedded graph waiting.
+    gives_way: float | None = None
 
     def too_slow(self) -> RingtraceError:
         return StoppedError(f"The query was stopped at the limit of {self.seconds:g} seconds: narrow it.")
@@ -32,8 +36,18 @@ class Limits:
             f"The answer passes the limit of {self.rows:,} rows: add a LIMIT, or narrow it."
         )
 
+    def too_wide(self) -> RingtraceError:
+        return RingtraceError("The first row alone is too large to show: return less in each row.")
+
+    def in_the_way(self) -> RingtraceError:
+        return StoppedError(
+            "The query was stopped because it kept an import or another page waiting: "
+            "narrow it, or run it again later."
+        )
+
 
 LIMITS = Limits()
+LOOKING = Limits(seconds=20)
 
 
 class Meter:
@@ -41,14 +55,14 @@ class Meter:
 
     def __init__(self, limits: Limits) -> None:
         self.pid = os.getpid()
-        self._limits = limits
+        self.limits = limits
         self._deadline = time.monotonic() + limits.seconds
         self._ceiling = self._memory() + limits.megabytes * 2**20
 
     def excess(self) -> RingtraceError | None:
         if self._memory() > self._ceiling:
-            return self._limits.too_large()
-        return self._limits.too_slow() if time.monotonic() > self._deadline else None
+            return self.limits.too_large()
+        return self.limits.too_slow() if time.monotonic() > self._deadline else None
 
     def _memory(self) -> int:
         try:

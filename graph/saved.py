@@ -14,6 +14,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from graph.cypher import statement
+from graph.tokens import headings, tokenise
 from records.errors import RingtraceError
 from records.ontology import ONTOLOGY
 
@@ -53,6 +54,10 @@ class Pattern:
             name: Parameter(default.strip("'"), meaning, korean, default.startswith("'"))
             for name, default, meaning, korean in _PARAMETER.findall(self.cypher)
         }
+
+    @property
+    def columns(self) -> list[str]:
+        return headings(tokenise(self.cypher))
 
     def arguments(self, given: Mapping[str, float | str]) -> dict[str, float | str]:
         known = self.parameters

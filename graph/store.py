@@ -6,6 +6,8 @@ from typing import Any, Protocol, Self
 
 import polars as pl
 
+from graph.answers import Answer, Question, Row
+from graph.limits import Limits
 from records.frames import CallBatch, Scoring, Subgraphs
 from records.links import Ties
 from records.money import Ledger
@@ -66,6 +68,12 @@ class GraphStore(Protocol):
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Run a user's read-only Cypher. Past a limit of time, memory or rows it raises, and never cuts."""
+
+    def answer(self, cypher: str, parameters: Mapping[str, Any] | None, limits: Limits) -> Answer:
+        """As `query`, under these limits, and with lists, nodes and paths as they are."""
+
+    def look(self, questions: Sequence[Question]) -> list[list[Row]]:
+        """The rows of each. Unlike `fetch` it runs beside other reads, and is kept off unsound plans."""
 
     def clear(self) -> None:
         """Delete all that Ringtrace wrote, and nothing else."""

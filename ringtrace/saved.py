@@ -1,5 +1,8 @@
 """Saved patterns: their list, and the files and rows that an answer rests on."""
 
+from collections.abc import Callable
+from sqlite3 import Connection
+
 import polars as pl
 
 from casefile import ledger
@@ -33,7 +36,11 @@ def saved_queries(language: str = "en") -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(columns, pl.String))
 
 
-def with_evidence(casefile: Casefile, found: pl.DataFrame) -> pl.DataFrame:
+def with_evidence(
+    casefile: Casefile,
+    found: pl.DataFrame,
+    sources_of: Callable[[Connection, pl.Series], pl.DataFrame] = ledger.sources_of,
+) -> pl.DataFrame:
     """A pattern's answer with its lists sorted, and the first source of each of `transfers` in `evidence`."""
     found = found.with_columns(
         _listed(found[name], pl.String()).list.join("; ") for name in LISTS if name in found
@@ -47,7 +54,7 @@ def with_evidence(casefile: Casefile, found: pl.DataFrame) -> pl.DataFrame:
         .explode("transfer")
     )
     with casefile.read() as db:
-        sources = ledger.sources_of(db, each["transfer"].drop_nulls())
+        sources = sources_of(db, each["transfer"].drop_nulls())
     told = (
         each.join(sources.unique("transfer", keep="first"), "transfer", "left", maintain_order="left")
         .group_by("answer", maintain_order=True)

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 
 from graph.embedded.files import LOG, SUSPECT, read_address
+from graph.embedded.waiting import knocking, last_knock
 from graph.limits import WATCH_SECONDS, Meter
 from records.errors import RingtraceError
 
@@ -32,13 +33,17 @@ class Channel:
 
     def ask(self, request: str, *arguments: Any) -> Any:
         """Every request is safe to repeat, so one that the owner died on is put to its successor."""
+        with nullcontext() if request == "query" else knocking(self._folder):
+            return self._ask(request, arguments)
+
+    def _ask(self, request: str, arguments: tuple[Any, ...]) -> Any:
         crashes = 0
         for _ in range(ATTEMPTS):
             connection, begun = self._take(), False
             try:
                 connection.send((request, arguments))
                 meter, begun = connection.recv(), True
-                answer = _watch(connection, meter) if meter else connection.recv()
+                answer = _watch(connection, meter, self._folder) if meter else connection.recv()
             except BaseException as error:
                 connection.close()
                 if not isinstance(error, EOFError | OSError):
@@ -64,7 +69,7 @@ class Channel:
                 connection.recv()
 
     def _give_up(self, request: str) -> RingtraceError:
-        if request == "query":
+        if request in ("query", "look"):
             return RingtraceError("The embedded graph's engine crashed on this query: word it another way.")
         (self._folder / SUSPECT).touch(mode=0o600)
         return RingtraceError("The embedded graph keeps crashing, and will be made anew: run this again.")
@@ -121,15 +126,19 @@ class Channel:
         return None
 
 
-def _watch(connection: Connection, meter: Meter) -> Any:
+def _watch(connection: Connection, meter: Meter, folder: Path) -> Any:
     """Wait for a query's answer, and kill the owner if it passes a limit or is no longer wanted.
 
     The owner cannot watch itself: inside an expression, Ladybug ignores its timeout and holds Python's lock.
     """
+    began, knocked, grace = time.monotonic(), last_knock(folder), meter.limits.gives_way
     try:
         while not connection.poll(WATCH_SECONDS):
             if excess := meter.excess():
                 raise excess
+            before, knocked = knocked, last_knock(folder)
+            if grace is not None and knocked != before and time.monotonic() > began + grace:
+                raise meter.limits.in_the_way()
     except (RingtraceError, KeyboardInterrupt):
         with suppress(psutil.Error):
             psutil.Process(meter.pid).kill()

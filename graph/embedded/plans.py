@@ -15,6 +15,13 @@ _STEP = re.compile(r"│ *(?:([A-Z_]+)\[\d+\]|Direction: \((.*?)\)[^│]*?\((.*?
 _CLAUSES = {"MATCH", "OPTIONAL", "WHERE", "WITH", "UNWIND", "RETURN", "UNION"}
 
 
+def may_be_unsound(tokens: list[Token]) -> bool:
+    """It takes an edge that can be filtered, and a second or one of variable length."""
+    pairs = [a.text + b.text for a, b in pairwise(tokens)]
+    starred = any(pair.endswith("*") and pair != "(*" for pair in pairs)
+    return "-[" in pairs and (starred or pairs.count("-[") + pairs.count("--") > 1)
+
+
 def is_unsound(plan: str) -> bool:
     """`plan` is EXPLAIN's drawing: a grid of equal boxes, in which rows flow up each column."""
     width = len(_BOX.findall(plan)[0]) + 1
@@ -64,6 +71,12 @@ def deferred(tokens: list[Token]) -> list[Token]:
             changed += tokens[start:end]
         opened.append(words[start])
     return changed
+
+
+def is_open_ended(tokens: list[Token]) -> bool:
+    """Whether a LIMIT added at the end would bound the whole answer, and be its only one."""
+    words = _keywords(tokens)
+    return "RETURN" in words and "UNION" not in words and "LIMIT" not in words[words.index("RETURN") :]
 
 
 def _keywords(tokens: list[Token]) -> list[str]:

@@ -1,12 +1,12 @@
 """A user's query on Ladybug, answered as Neo4j would answer it."""
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import ladybug
 
-from graph.embedded.plans import deferred, is_unsound
+from graph.answers import Answer, Sighted
+from graph.embedded.plans import deferred, is_open_ended, is_unsound, may_be_unsound
 from graph.guard import READ_ONLY, Query
 from graph.limits import Limits
 from graph.tokens import Token, depths, headings, spell
@@ -17,24 +17,35 @@ from records.errors import RingtraceError
 OF_NOTHING = {"SUM": "0", "COLLECT": "[]"}
 
 
-def run_query(
-    connection: ladybug.Connection, query: Query, limits: Limits
-) -> tuple[list[str], list[list[Any]]]:
+def run_queries(connection: ladybug.Connection, queries: list[Query], limits: Limits) -> list[Answer]:
     # This stops most slow queries just before the owner would have to be killed.
     connection.set_query_timeout(int(limits.seconds * 980))
     try:
         connection.execute("BEGIN TRANSACTION READ ONLY")
-        result = _execute(connection, _sound(connection, query), query)
-        if result.get_num_tuples() > limits.rows:
-            raise limits.too_long()
-        names = headings(query.tokens)
-        if "*" in names or not names:
-            names = result.get_column_names()
-        if len(set(names)) < len(names):
-            raise ValueError("two columns have the same name.")
-        return names, [_plain(row) for row in result.get_all()]
+        return [_answer(connection, query, limits) for query in queries]
     except (RuntimeError, ValueError, IndexError, TypeError, OverflowError, MemoryError) as error:
         raise _explain(error, limits) from None
+
+
+def _answer(connection: ladybug.Connection, query: Query, limits: Limits) -> Answer:
+    cypher = _sound(connection, query)
+    if limits.cuts and is_open_ended(query.tokens):
+        _prepare(connection, cypher, query)  # so that an error quotes the user's own words
+        cypher += f" LIMIT {limits.rows + 1}"  # or the engine would gather every row first
+    result = _execute(connection, cypher, query)
+    if not limits.cuts and result.get_num_tuples() > limits.rows:
+        raise limits.too_long()
+    names = headings(query.tokens)
+    if "*" in names or not names:
+        names = result.get_column_names()
+    if len(set(names)) < len(names):
+        raise ValueError("two columns have the same name.")
+    answer = Answer(names)
+    for row in result:
+        sighted = Sighted()
+        if not answer.take(_plain(row, sighted), sighted, limits):
+            break
+    return answer
 
 
 def _prepare(connection: ladybug.Connection, cypher: str, query: Query) -> ladybug.PreparedStatement:
@@ -54,7 +65,7 @@ def _execute(connection: ladybug.Connection, cypher: str, query: Query) -> ladyb
 def _sound(connection: ladybug.Connection, query: Query) -> str:
     """The query, in words for which Ladybug has a plan that it runs rightly."""
     written = _total(query.tokens)
-    if not any(a.text + b.text == "-[" for a, b in pairwise(query.tokens)):
+    if not may_be_unsound(query.tokens):
         return written
     _prepare(connection, written, query)  # so that an error quotes the user's own words
     for cypher in (written, _total(deferred(query.tokens))):
@@ -78,19 +89,24 @@ def _total(tokens: list[Token]) -> str:
     return spell(changed)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, sighted: Sighted) -> Any:
     match value:
         case list():
-            return [_plain(item) for item in value]
+            return [_plain(item, sighted) for item in value]
         case {"_NODES": nodes, "_RELS": relationships}:
-            if len(nodes) < len(relationships):  # a relationship of variable length, without its ends
-                return _plain(relationships)
-            return {"nodes": _plain(nodes), "relationships": _plain(relationships)}
+            path = {"nodes": _plain(nodes, sighted), "relationships": _plain(relationships, sighted)}
+            # With fewer nodes it is a relationship of variable length, without its ends.
+            return path["relationships"] if len(nodes) < len(relationships) else path
         case {"_LABEL": name}:
             properties = {key: item for key, item in value.items() if not key.startswith("_")}
-            return element("_type" if "_SRC" in value else "_label", name, properties)
+            found = element("_type" if "_SRC" in value else "_label", name, properties)
+            if "_SRC" in value:
+                sighted.edges[str(value.get("_ID"))] = (str(value["_SRC"]), str(value.get("_DST")), found)
+            else:
+                sighted.nodes[str(value.get("_ID"))] = found
+            return found
         case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
+            return {str(key): _plain(item, sighted) for key, item in value.items()}
     return scalar(value)
 
 

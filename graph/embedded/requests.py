@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from graph.answers import Answer
 from graph.embedded.access import Access
 from graph.embedded.database import Database
 from graph.embedded.files import SUSPECT
-from graph.embedded.query import run_query
+from graph.embedded.query import run_queries
 from graph.guard import Query
 from graph.limits import Limits, Meter, StoppedError
 from records.errors import RingtraceError
@@ -33,7 +34,7 @@ class Requests:
             if request == "identify":
                 reply(None)
                 answer: Any = self._database.id
-            elif request == "query":
+            elif request in ("query", "look"):
                 answer = self._query(reply, *arguments)
             else:
                 answer = self._work(reply, getattr(self._database, request), arguments)
@@ -44,11 +45,11 @@ class Requests:
     def close(self) -> None:
         self._database.close()
 
-    def _query(self, reply: Reply, query: Query, limits: Limits) -> Any:
+    def _query(self, reply: Reply, queries: list[Query], limits: Limits) -> list[Answer]:
         with self._access.shared(), self._database.connect() as connection:
             reply(Meter(limits))
             try:
-                return run_query(connection, query, limits)
+                return run_queries(connection, queries, limits)
             except StoppedError as error:
                 _end_with(reply, error)  # Ladybug never gives back the memory, so the next write would fail
 

@@ -8,11 +8,12 @@ from typing import Any
 import polars as pl
 
 from graph import schema, subgraphs
+from graph.answers import Answer, Question, Row
 from graph.embedded.channel import Channel
 from graph.embedded.files import COPIED_AT_ONCE
 from graph.guard import admit
 from graph.ledger import LedgerRows, ledger_rows
-from graph.limits import LIMITS, Limits
+from graph.limits import LIMITS, LOOKING, Limits
 from graph.rows import call_rows, score_rows
 from graph.store import GraphStore
 from graph.ties import by_label, tie_rows
@@ -78,7 +79,15 @@ class EmbeddedStore(GraphStore):
         return answer.rename(dict(zip(answer.columns, schema, strict=True))).cast(schema)
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
-        return table(*self._channel.ask("query", admit(cypher, parameters), self.limits))
+        answer = self.answer(cypher, parameters, self.limits)
+        return table(answer.columns, answer.rows)
+
+    def answer(self, cypher: str, parameters: Mapping[str, Any] | None, limits: Limits) -> Answer:
+        return self._channel.ask("query", [admit(cypher, parameters)], limits)[0]
+
+    def look(self, questions: Sequence[Question]) -> list[list[Row]]:
+        queries = [admit(question.cypher, question.arguments) for question in questions]
+        return [answer.rows for answer in self._channel.ask("look", queries, LOOKING)] if queries else []
 
     def clear(self) -> None:
         self._channel.ask("clear")

@@ -13,6 +13,7 @@ import polars as pl
 from neo4j.time import DateTime
 
 from graph import subgraphs
+from graph.answers import Answer, Question, Row
 from graph.cypher import statement
 from graph.guard import admit
 from graph.ledger import ledger_rows
@@ -20,7 +21,7 @@ from graph.limits import LIMITS, Limits
 from graph.neo4j import ties as tying
 from graph.neo4j.batches import call_parameters, score_parameters
 from graph.neo4j.ledger import ledger_steps
-from graph.neo4j.query import run_query
+from graph.neo4j.query import look, run_query
 from graph.neo4j.server import driver_settings, explained
 from graph.rows import call_rows, score_rows
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
@@ -101,9 +102,18 @@ class Neo4jStore(GraphStore):
         return pl.DataFrame(native, schema, orient="row")
 
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        answer = self.answer(cypher, parameters, self.limits)
+        return table(answer.columns, answer.rows)
+
+    def answer(self, cypher: str, parameters: Mapping[str, Any] | None, limits: Limits) -> Answer:
         query = admit(cypher, parameters)
         self._identify()
-        return table(*run_query(self._address, query, self.limits))
+        return run_query(self._address, query, limits)
+
+    def look(self, questions: Sequence[Question]) -> list[list[Row]]:
+        self._identify()
+        with self._session() as session:
+            return session.execute_read(look, questions)
 
     def clear(self) -> None:
         with self._alone() as transaction:

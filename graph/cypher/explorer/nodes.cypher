@@ -1,0 +1,3 @@
+UNWIND $ids AS wanted
+MATCH (n:LABEL {id: wanted})
+RETURN n

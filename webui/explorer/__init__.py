@@ -1,0 +1,1 @@
+"""Nodes and edges as the explorer and the console show them."""
