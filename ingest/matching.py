@@ -20,7 +20,7 @@ HEAVY = folding(
     finals="ㄴㅇㅁ ㄱㄲㅋ ㄷㅅㅆㅈㅊㅌ ㅂㅍㅄ",
 )
 
-# A hit is one integer, so that a plain sort orders hits by slot and then by place: slot, start, length.
+# A hit is one integer, so that hits can be searched by slot and then by place: slot, start, length.
 _LENGTH_BITS = 8
 _PLACE_BITS = 32
 
@@ -37,16 +37,15 @@ class _Lexicon:
         for start, end, slots in zip(bounds, bounds[1:], slots_of.values(), strict=False):
             sounds.setdefault(spelt[start:end], []).extend(slots)
         self._automaton = BytesAhoCorasick(sounds, implementation=Implementation.ContiguousNFA)
-        self._slots = np.fromiter(chain.from_iterable(sounds.values()), np.int64)
-        self._bounds = np.cumsum([0, *map(len, sounds.values())])
+        # Sound by sound: the slots, and how many there are.
+        self.slots = np.fromiter(chain.from_iterable(sounds.values()), np.int64)
+        self.counts = np.fromiter(map(len, sounds.values()), np.int64)
 
-    def hits(self, text: Canonical, calls: Partition) -> Ints:
+    def words(self, text: Canonical, calls: Partition, first_kind: int) -> Stretches:
         found = self._automaton.find_matches_as_indexes(self._table[text.codes].tobytes(), overlapping=True)
         word, start, end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
-        words = Stretches(word, start // 2, end // 2)
-        words = words[words.end <= calls.end_of(words.start)]
-        i, j = ranges(self._bounds[words.kind], self._bounds[words.kind + 1])
-        return _key(self._slots[j], words.start[i]) | (words.end - words.start)[i]
+        words = Stretches(word + first_kind, start >> 1, end >> 1)
+        return words[words.end <= calls.end_of(words.start)]
 
 
 class Matcher:
@@ -55,7 +54,10 @@ class Matcher:
         # Slot 0 is the end of a clause.
         number = {slot: n for n, slot in enumerate(slots)}
         self._slot_count = len(slots)
-        self._lexicons = _lexicons(slots)
+        self._short, self._long = short, long = _lexicons(slots)
+        # NumPy sorts small integers by radix, which is several times as fast.
+        self._slots = np.concatenate([short.slots, long.slots]).astype(np.min_scalar_type(2 * len(slots)))
+        self._bounds = np.concatenate([[0], short.counts, long.counts]).cumsum()
         self._length = np.array([len(pattern) for pattern in patterns])
         self._first = np.cumsum(self._length) - self._length
         steps = [(number[s.slot], s.gap, s.leaves_clause) for pattern in patterns for s in pattern]
@@ -65,7 +67,7 @@ class Matcher:
         """The matches, whose kind is the pattern's number, by start and longest first; and the clauses."""
         hits = self._hits(text, calls)
         clause_ends = _unpack(hits[_rows(hits, np.zeros(1, np.int64))[1]]).end
-        clauses = Partition.at(np.union1d(clause_ends, calls.bounds))
+        clauses = Partition.at(_distinct(np.concatenate([clause_ends, calls.bounds])))
 
         pattern, rows = _rows(hits, self._slot[self._first])
         begun = _unpack(hits[rows])
@@ -82,7 +84,15 @@ class Matcher:
 
     def _hits(self, text: Canonical, calls: Partition) -> Ints:
         """Sorted, and without those that lie inside one of their slot's exclusions."""
-        hits = np.sort(np.concatenate([lexicon.hits(text, calls) for lexicon in self._lexicons]))
+        short = self._short.words(text, calls, 0)
+        words = Stretches.concat([short, self._long.words(text, calls, len(self._short.counts))])
+        places = words.start << _LENGTH_BITS | words.end - words.start
+        order = np.argsort(places, kind="stable")
+        word = words.kind[order]
+        i, j = ranges(self._bounds[word], self._bounds[word + 1])
+        slots = self._slots[j]
+        by_slot = np.argsort(slots, kind="stable")
+        hits = _key(slots[by_slot].astype(np.int64), 0) | places[order][i[by_slot]]
         hits, banned = np.split(hits, [np.searchsorted(hits, _key(np.int64(self._slot_count), 0))])
         bans = _unpack(banned)
         slot = bans.kind - self._slot_count
@@ -103,14 +113,20 @@ class Matcher:
         return longer[np.unique(_key(longer.kind, longer.end), return_index=True)[1]]
 
 
-def _lexicons(slots: list[Slot]) -> list[_Lexicon]:
+def _lexicons(slots: list[Slot]) -> tuple[_Lexicon, _Lexicon]:
     """The exclusions of slot n are listed as slot n + len(slots)."""
     short: dict[str, list[int]] = {}
     long: dict[str, list[int]] = {}
     for n, words in enumerate([slot.words for slot in slots] + [slot.exclusions for slot in slots]):
         for word in words:
             (long if len(word) >= LONG_PHRASE else short).setdefault(word, []).append(n)
-    return [_Lexicon(short, LIGHT), _Lexicon(long, HEAVY)]
+    return _Lexicon(short, LIGHT), _Lexicon(long, HEAVY)
+
+
+def _distinct(places: Ints) -> Ints:
+    """Sorted. They are nearly in order already, which only the stable sort makes use of."""
+    places = np.sort(places, kind="stable")
+    return places[np.diff(places, prepend=-1) > 0]
 
 
 def _rows(hits: Ints, slots: Ints) -> tuple[Ints, Ints]:

@@ -11,7 +11,7 @@ import polars as pl
 import safetensors.torch
 import torch
 
-from models.calls.design import NGRAMS, VIEWS, Design
+from models.calls.design import CONFIG, ENCODER, NGRAMS, VIEWS, WEIGHTS, Design
 from models.calls.graphs import in_call_order
 from models.calls.mvgc import MVGC, Inputs, Output, new_network
 from models.calls.rule import decide
@@ -24,8 +24,8 @@ from records.frames import FACT_ATTENTION, PASSAGES, QUALIFIER_ATTENTION, SCORES
 
 SHIPPED = Path(__file__).parent / "shipped"
 FORMAT = 1
-CONFIG, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
 PASSAGES_A_CALL = 3
+SCORED = pl.col("score").is_not_null()
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,11 @@ class Classifier:
     version: str
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> Self:
+    def load(cls, folder: Path | None = None, device: str = "cpu") -> Self:
         folder = folder or SHIPPED
+        if device == "cuda" and not torch.cuda.is_available():
+            lack = "it finds no GPU" if torch.version.cuda else "this build of it is for the CPU alone"
+            raise RingtraceError(f"--device cuda needs a GPU that torch can use, and {lack}.")
         try:
             config_bytes, weights = (folder / CONFIG).read_bytes(), (folder / WEIGHTS).read_bytes()
             config = json.loads(config_bytes)
@@ -51,35 +54,31 @@ class Classifier:
             cause = str(error).splitlines()[0]
             raise RingtraceError(f"{folder} is not a model made by `train calls`: {cause}") from error
         # In single precision, a call's last digits would depend on its neighbours in the batch.
-        network.double().eval()
+        network.to(device, torch.float64).eval()
+        network.encoder.settle(network.device)
         return cls(network, design, vocabulary, hashlib.sha256(config_bytes + weights).hexdigest()[:12])
 
-    @torch.no_grad()
+    def answer(self, texts: pl.DataFrame, subgraphs: Subgraphs) -> pl.DataFrame:
+        """SCORES alone."""
+        return SCORES.to_frame() if texts.is_empty() else self._run(texts, subgraphs)[0]
+
     def score(self, texts: pl.DataFrame, subgraphs: Subgraphs) -> Scoring:
+        """SCORES, and the attention behind them."""
         if texts.is_empty():
             return Scoring(*(s.to_frame() for s in (SCORES, FACT_ATTENTION, QUALIFIER_ATTENTION, PASSAGES)))
         calls, words = texts["call"], texts["text"].to_list()
-        inputs = Inputs.of(texts, subgraphs, self.vocabulary, self.network.encoder)
-        with threads_for(self.design):
-            output = self.network(inputs)
-        scores = decide(texts["text"], output.frame()).with_columns(calls)
-        scored = pl.col("score").is_not_null()
-        weights = dict(zip(self.design.views, output.weights.T.numpy().round(4), strict=True))
-        scores = scores.with_columns(
-            model=pl.lit(self.version),
-            **{f"weight_{view}": pl.when(scored).then(pl.Series(weights[view])) for view in VIEWS},
-        )
+        scores, inputs, output = self._run(texts, subgraphs)
         facts = in_call_order(subgraphs.facts, calls, "fact")
         qualifiers = in_call_order(subgraphs.qualifiers, calls, "fact", "family", "value")
-        qualifier_attention = output.readings["structure"].qualifier_attention
+        qualifier_attention = output.readings["structure"].qualifier_attention.cpu()
         shown = (
             conform(facts.with_columns(attention=fact_attention(output, inputs)), FACT_ATTENTION),
             conform(qualifiers.with_columns(attention=qualifier_attention.numpy()), QUALIFIER_ATTENTION),
             self._passages(calls, words, output),
         )
-        kept = scores.filter(scored).select("call")
+        kept = scores.filter(SCORED).select("call")
         return Scoring(
-            conform(scores, SCORES),
+            scores,
             *(
                 frame.join(kept, on="call", how="semi", maintain_order="left").with_columns(
                     pl.col("attention").round(6)
@@ -88,11 +87,24 @@ class Classifier:
             ),
         )
 
+    @torch.no_grad()
+    def _run(self, texts: pl.DataFrame, subgraphs: Subgraphs) -> tuple[pl.DataFrame, Inputs, Output]:
+        inputs = Inputs.of(texts, subgraphs, self.vocabulary, self.network.encoder)
+        with threads_for(self.design):
+            output = self.network(inputs)
+        weights = dict(zip(self.design.views, output.weights.T.cpu().numpy().round(4), strict=True))
+        scores = decide(texts["text"], output.frame()).with_columns(
+            texts["call"],
+            model=pl.lit(self.version),
+            **{f"weight_{view}": pl.when(SCORED).then(pl.Series(weights[view])) for view in VIEWS},
+        )
+        return conform(scores, SCORES), inputs, output
+
     def _passages(self, calls: pl.Series, words: list[str], output: Output) -> pl.DataFrame:
         canonical = Canonical.of(words)
         windows = Windows.over(np.diff(canonical.bounds), self.network.encoder.window)
         start, end = windows.spans(canonical)
-        attention = output.readings["lexical"].attention.numpy()
+        attention = output.readings["lexical"].attention.cpu().numpy()
         passages = pl.DataFrame(
             {"call": calls.gather(windows.call), "start": start, "end": end, "attention": attention}
         )

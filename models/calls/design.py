@@ -7,6 +7,8 @@ from records.subgraphs import RADIUS
 VIEWS = ("structure", "lexical", "entity")
 SCAM_TYPES = ("authority", "loan", "other")
 NGRAMS = "ngrams"
+# What a model's folder holds.
+CONFIG, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
 
 
 @dataclass(frozen=True)

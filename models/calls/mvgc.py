@@ -17,13 +17,13 @@ from models.calls.fusion import FUSIONS
 from models.calls.graphs import CallGraphs, in_call_order
 from models.calls.objections import objections
 from models.calls.ragged import Indices, Ragged
+from models.calls.scorable import count_syllables
 from models.calls.views.entity import EntityView
 from models.calls.views.lexical import Encoder, LexicalView
 from models.calls.views.ngrams import NgramEncoder
 from models.calls.views.reading import WIDTH, Reading
 from models.calls.views.structure import StructureView
 from models.calls.vocabulary import Vocabulary
-from records.canonical import Canonical
 from records.frames import Subgraphs
 
 CALLS_AT_ONCE = 256
@@ -43,11 +43,10 @@ class Inputs:
         """`desk` is the root of the desk's facts for each 100 syllables, damped in a very short call."""
         at_desk = subgraphs.facts.filter(pl.col("relation").is_in(DESK_RELATIONS))
         counts = np.bincount(in_call_order(at_desk, texts["call"])["place"], minlength=len(texts))
-        words = texts["text"].to_list()
-        syllables = np.diff(Canonical.of(words).bounds)
+        syllables = texts.select(count_syllables(pl.col("text"))).to_series().cast(pl.Int64).to_numpy()
         return cls(
             CallGraphs.of(texts["call"], subgraphs, vocabulary),
-            encoder.prepare(words),
+            encoder.prepare(texts["text"].to_list()),
             np.sqrt(counts / (syllables / 100 + 1)),
             objections(texts["call"], subgraphs.facts, syllables),
         )

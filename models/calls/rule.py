@@ -11,7 +11,7 @@ UNCERTAIN_FROM = 0.2
 
 def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
     """From `logit`, `scam_type` and `objection` (why it cannot be flagged), to each answer."""
-    calls = outputs.with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
+    calls = outputs.lazy().with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
     probability = 1 / (1 + (-pl.col("logit").cast(pl.Float64)).exp())
     score = pl.when(pl.col("reason").is_null()).then(probability.round(6))
     high, raised = score >= FLAG_FROM, score >= UNCERTAIN_FROM
@@ -32,4 +32,4 @@ def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
         scam_type=pl.when(raised).then("scam_type"),
         status=status,
         reason=pl.when(raised & ~flagged).then(doubt).otherwise("reason"),
-    )
+    ).collect()

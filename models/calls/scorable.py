@@ -9,18 +9,23 @@ FEWEST_DISTINCT_SYLLABLES = 12
 LEAST_HANGUL_SHARE = 0.2
 
 
+def count_syllables(text: pl.Expr) -> pl.Expr:
+    """A syllable is three bytes of UTF-8, so they can be counted with no match for each."""
+    plain = text.str.replace_all(r"[^\x00-\x7f가-힣]+", "")
+    return (plain.str.len_bytes() - plain.str.len_chars()) // 2
+
+
 def why_not_scored(text: pl.Expr) -> pl.Expr:
     """The reason, or null for a text that can be scored."""
-    hangul = text.str.replace_all("[^가-힣]+", "")
+    syllables = count_syllables(text)
     # O and X stand for masked names in Korean transcripts.
-    foreign = text.str.replace_all(r"[\P{L}가-힣OXox]+", "").str.len_chars()
-    syllables = hangul.str.len_chars()
-    distinct = hangul.str.head(400).str.extract_all(".").list.n_unique()
+    foreign = text.str.count_matches(r"[\p{L}--[가-힣OXox]]")
+    distinct = pl.when(syllables <= 400).then(text).str.extract_all("[가-힣]").list.n_unique()
     return (
         pl.when(text.str.strip_chars() == "")
         .then(pl.lit(Reason.EMPTY.value))
         .when(syllables < LEAST_HANGUL_SHARE * (syllables + foreign))
         .then(pl.lit(Reason.NOT_KOREAN.value))
-        .when((syllables <= 400) & (distinct < FEWEST_DISTINCT_SYLLABLES))
+        .when(distinct < FEWEST_DISTINCT_SYLLABLES)
         .then(pl.lit(Reason.TOO_SHORT.value))
     )

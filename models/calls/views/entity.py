@@ -4,33 +4,29 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import MessagePassing
-from torch_geometric.utils import scatter, softmax
 
 from models.calls.graphs import GraphBatch
+from models.calls.views.groups import softmax_by, sum_by
 from models.calls.views.reading import DROPOUT, WIDTH, EvidencePool, Reading, embedding
 from models.calls.vocabulary import Vocabulary
 
 
-class AnchorConv(MessagePassing):
+class AnchorConv(nn.Module):
     """g_a = Σ_f β_af x_f over the facts in anchor a's subgraph, with β = softmax(k_{type(a), near} · x_f).
 
     `near` tells the facts that touch the anchor from those further out.
     """
 
     def __init__(self, types: int) -> None:
-        super().__init__(aggr="sum")
+        super().__init__()
         self.keys = nn.Linear(WIDTH, 2 * types)
 
     def forward(self, facts: Tensor, edge_index: Tensor, key: Tensor, anchors: int) -> tuple[Tensor, Tensor]:
         """facts [F, WIDTH], edge_index [2, P] from fact to anchor, key [P], to g [anchors, WIDTH], β [P]."""
-        logits = self.keys(facts).flatten().index_select(0, edge_index[0] * self.keys.out_features + key)
-        attention = softmax(logits, edge_index[1], num_nodes=anchors)
-        size = (len(facts), anchors)
-        return self.propagate(edge_index, x=(facts, None), attention=attention, size=size), attention
-
-    def message(self, x_j: Tensor, attention: Tensor) -> Tensor:
-        return attention[:, None] * x_j
+        fact, anchor = edge_index
+        logits = self.keys(facts).flatten().index_select(0, fact * self.keys.out_features + key)
+        attention = softmax_by(logits, anchor, anchors)
+        return sum_by(facts.index_select(0, fact).mul_(attention[:, None]), anchor, anchors), attention
 
 
 class EntityView(nn.Module):
@@ -54,7 +50,7 @@ class EntityView(nn.Module):
             + self.acts(graphs.act)
             + self.subjects(graphs.entity_type[graphs.subject])
             + self.objects(graphs.entity_type[graphs.object])
-            + scatter(self.qualifiers(graphs.qualifier), graphs.qualified, dim_size=count)
+            + sum_by(self.qualifiers(graphs.qualifier), graphs.qualified, count)
         )
         entities, anchor = torch.unique_consecutive(graphs.anchor, return_inverse=True)
         types = graphs.entity_type[entities]
@@ -62,5 +58,5 @@ class EntityView(nn.Module):
         around, within = self.conv(facts, torch.stack([graphs.member, anchor]), key, len(entities))
         anchors = self.read(self.anchors(types) + around)
         reading = self.pool(anchors, types, graphs.entity_call[entities], graphs.size)
-        on_facts = scatter(reading.attention[anchor] * within, graphs.member, dim_size=count)
+        on_facts = sum_by(reading.attention[anchor] * within, graphs.member, count)
         return replace(reading, attention=on_facts)

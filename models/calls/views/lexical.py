@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch_geometric.utils import scatter
 
 from models.calls.ragged import Indices, Ragged, ranks
+from models.calls.views.groups import mean_by, sum_by
 from models.calls.views.reading import WIDTH, Reading
 from records.canonical import Canonical
 
@@ -59,6 +59,10 @@ class Encoder(nn.Module, ABC):
     def save(self, folder: Path) -> None:
         """Writes whatever the encoder needs beyond the network's own weights."""
 
+    @abstractmethod
+    def settle(self, device: torch.device) -> None:
+        """Readies it to score, once the network is on that device and in double precision."""
+
 
 class LexicalView(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
@@ -69,11 +73,12 @@ class LexicalView(nn.Module):
     def forward(self, prepared: Ragged) -> Reading:
         size = len(prepared.counts)
         evidence, meaning, call = self.encoder(prepared)
+        evidence, meaning = (part.to(next(self.project.parameters())) for part in (evidence, meaning))
         # A mean, because the most suspicious window of a long, unfamiliar call is always suspicious.
-        logits = scatter(evidence, call, dim_size=size, reduce="mean")
-        meaning = scatter(meaning, call, dim_size=size, reduce="mean")
+        logits = mean_by(evidence, call, size)
+        meaning = mean_by(meaning, call, size)
         suspicion = nn.functional.softplus(evidence.detach().mean(dim=1))
-        share = suspicion / scatter(suspicion, call, dim_size=size)[call]
+        share = suspicion / sum_by(suspicion, call, size)[call]
         # Detached, or aligning the views would teach each head about the calls that it must not know.
         vector = self.project(torch.cat([logits.detach(), meaning], dim=1))
         return Reading(vector, logits, share, worst=self._worst(evidence, call, logits))

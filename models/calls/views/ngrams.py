@@ -33,6 +33,10 @@ class NgramEncoder(Encoder):
         canonical = Canonical.of(texts)
         return Ragged(SOUNDS[canonical.codes], np.diff(canonical.bounds))
 
+    def settle(self, device: torch.device) -> None:
+        # A window's rows are added in their own order whatever the batch, and torch is slow at it in double.
+        self.float()
+
     def forward(self, prepared: Ragged) -> tuple[Tensor, Tensor, Tensor]:
         def tensor(array: np.ndarray) -> Tensor:
             return torch.from_numpy(array).to(self.evidence.weight.device)

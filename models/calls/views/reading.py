@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.utils import scatter
+
+from models.calls.views.groups import sum_by
 
 WIDTH = 32
 DROPOUT = 0.1
@@ -49,9 +50,9 @@ class EvidencePool(nn.Module):
     def forward(self, x: Tensor, kind: Tensor, call: Tensor, size: int) -> Reading:
         squared = nn.functional.softplus(self.weigh(x)).squeeze(-1).square()
         group = call * self.kinds + kind
-        norms = (scatter(squared, group, dim_size=size * self.kinds) + 1e-12).sqrt()
+        norms = (sum_by(squared, group, size * self.kinds) + 1e-12).sqrt()
         share = squared / norms[group]
-        total = scatter(share, call, dim_size=size)
+        total = sum_by(share, call, size)
         attention = share / (total[call] + 1e-30)
-        vector = scatter(attention[:, None] * x, call, dim_size=size)
+        vector = sum_by(attention[:, None] * x, call, size)
         return Reading(vector, (self.prior + self.gain.exp() * total.log1p())[:, None], attention)

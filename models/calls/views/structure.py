@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from torch_geometric.nn import MessagePassing
-from torch_geometric.utils import scatter, softmax
 
 from models.calls.graphs import GraphBatch
+from models.calls.views.groups import mean_by, softmax_by, sum_by
 from models.calls.views.reading import DROPOUT, WIDTH, EvidencePool, Reading, embedding
 from models.calls.vocabulary import Vocabulary
 
@@ -24,11 +23,11 @@ class QualifierAttention(nn.Module):
         """[F, WIDTH] to each fact's qualifier vector [F, WIDTH] and the attention [Q]."""
         u = self.qualifiers(graphs.qualifier)
         logits = self.weigh(torch.tanh(u + facts.index_select(0, graphs.qualified)))
-        attention = softmax(logits, graphs.qualified, num_nodes=len(facts))
-        return scatter(attention * u, graphs.qualified, dim_size=len(facts)), attention.squeeze(-1)
+        attention = softmax_by(logits, graphs.qualified, len(facts))
+        return sum_by(attention * u, graphs.qualified, len(facts)), attention.squeeze(-1)
 
 
-class QualifierConv(MessagePassing):
+class QualifierConv(nn.Module):
     """h_v ← relu(W_0 h_v + mean over facts f between u and v of (D_r W h_u + q_f)).
 
     D_r is a learned diagonal for each relation and direction: full matrices would be mostly noise for
@@ -36,19 +35,17 @@ class QualifierConv(MessagePassing):
     """
 
     def __init__(self, relations: int) -> None:
-        super().__init__(aggr="mean")
+        super().__init__()
         self.own = nn.Linear(WIDTH, WIDTH)
         self.neighbour = nn.Linear(WIDTH, WIDTH, bias=False)
         self.diagonals = nn.Parameter(torch.ones(2 * relations, WIDTH))
 
     def forward(self, x: Tensor, edge_index: Tensor, edge_type: Tensor, qualifiers: Tensor) -> Tensor:
         """x [E, WIDTH], edge_index [2, 2F], edge_type [2F], qualifiers [2F, WIDTH]."""
+        source, target = edge_index
         diagonal = self.diagonals.index_select(0, edge_type)
-        heard = self.propagate(edge_index, x=self.neighbour(x), diagonal=diagonal, qualifiers=qualifiers)
-        return torch.relu(self.own(x) + heard)
-
-    def message(self, x_j: Tensor, diagonal: Tensor, qualifiers: Tensor) -> Tensor:
-        return diagonal * x_j + qualifiers
+        messages = diagonal * self.neighbour(x).index_select(0, source) + qualifiers
+        return torch.relu(self.own(x) + mean_by(messages, target, len(x)))
 
 
 class StructureView(nn.Module):

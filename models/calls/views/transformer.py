@@ -111,6 +111,9 @@ class TransformerEncoder(Encoder):
         read = self.read(vectors.to(next(self.read.parameters())))
         return read[:, :HEADS], read[:, HEADS:], torch.from_numpy(prepared.call).to(read.device)
 
+    def settle(self, device: torch.device) -> None:
+        self.base.model.to(device)
+
     def save(self, folder: Path) -> None:
         self.base.tokenizer.save_pretrained(folder)
         self.base.model.save_pretrained(folder)
