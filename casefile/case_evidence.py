@@ -57,8 +57,8 @@ def transfers(view: LedgerView, entries: Iterable[int]) -> dict[int, int]:
 def accounts(db: Connection, view: LedgerView, written: Collection[str]) -> dict[str, tuple[str, str | None]]:
     """The id and holder that each now has, if a row, report or call still names it."""
     fullest, found = view.fullest(written), {}
-    sql = f"SELECT thing, max(holder) FROM mentions WHERE kind = '{Mention.ACCOUNT}' AND thing IN {AMONG} GROUP BY 1"
-    spoken = dict(db.execute(sql, listed([*written, *fullest.values()])))
+    sql = f"SELECT thing, max(holder) FROM mentions WHERE kind = ? AND thing IN {AMONG} GROUP BY 1"
+    spoken = dict(db.execute(sql, (Mention.ACCOUNT.value, *listed([*written, *fullest.values()]))))
     for one in written:
         now = fullest.get(one, one)
         if (known := view.account(now)) or now in spoken:
@@ -87,9 +87,9 @@ def row_sources(db: Connection, view: LedgerView, among: pl.Series) -> pl.DataFr
     return entries.join(paths, on="reading", maintain_order="left").drop("reading", "memo")
 
 
-def rows(db: Connection, sources: pl.DataFrame) -> pl.DataFrame:
-    """The statements' rows among `row_sources` as they were read, before any were matched to another."""
-    read = readings.ROWS.read(db, sources["entry"])
+def rows(db: Connection, sources: pl.DataFrame, *, reported: bool) -> pl.DataFrame:
+    """The reports' or the statements' rows among `row_sources`, as read and before any matching."""
+    read = (readings.TOLD if reported else readings.ROWS).read(db, sources["entry"])
     return read.join(sources.select("entry", "transfer", "sha256"), on="entry").sort("at", "entry")
 
 
@@ -100,6 +100,18 @@ def files(db: Connection, hashes: Iterable[str]) -> pl.DataFrame:
         WHERE id IN (SELECT min(id) FROM imports WHERE sha256 IN {AMONG} GROUP BY sha256) ORDER BY id
     """
     return fetch(db, sql, listed(hashes), {**_FILE, "size": pl.Int64, "author": pl.String, "at": pl.String})
+
+
+def redacted(db: Connection) -> dict[str, str]:
+    """By the hash of a copy from which rows were erased, the hash of the file as it was imported."""
+    sql = """
+        SELECT value ->> 'before', value ->> 'after' FROM audit, json_each(detail, '$.redacted')
+        WHERE action = 'erase' ORDER BY audit.id
+    """
+    first: dict[str, str] = {}
+    for before, after in db.execute(sql):
+        first[after] = first.get(before, before)
+    return first
 
 
 def mixture(db: Connection) -> str | None:

@@ -1,4 +1,4 @@
-"""A ring in a case. The ring is drawn again with every import, and the case changes only when someone says."""
+"""A ring in a case. Every import draws the ring again, but only a person changes the case."""
 
 from dataclasses import dataclass
 from sqlite3 import Connection
@@ -20,7 +20,7 @@ class Drift:
 
 def take(db: Connection, case: int, ring: str) -> int:
     """Add the ring, or what it has gained, but nothing that a person removed. Gives how many items came."""
-    steps, items = case_items.standing(db, case), _items(db, rings.number_of(db, ring))
+    steps, items = case_items.standing(db, case), _items(db, _number(db, case, ring))
     came = case_items.put(db, case, [(ItemKind.RING, ring)], True)
     came += case_items.put(
         db, case, [one for one in items if one not in steps or steps[one].ring], True, ring
@@ -43,9 +43,9 @@ def settle(db: Connection, case: int, ring: str, keep: bool) -> None:
 def remove(db: Connection, case: int, ring: str) -> int:
     """With all that is there only because of it."""
     steps, taken = case_items.standing(db, case), _taken(db, case)
-    others = {one for other, items in taken.items() if other != ring for one in items}
+    held = [other for other in taken if other != ring and steps[ItemKind.RING, other].held]
+    others = {one for other in held for one in taken[other]}
     brought = [one for one in taken.get(ring, ()) if steps[one].ring and one not in others]
-    db.execute('DELETE FROM case_rings WHERE "case" = ? AND ring = ?', (case, ring))
     gone = case_items.put(db, case, brought, False, ring)
     return gone + case_items.put(db, case, [(ItemKind.RING, ring)], False)
 
@@ -54,7 +54,7 @@ def drifts(db: Connection, case: int) -> list[Drift]:
     """One for each ring that the case holds."""
     steps, taken = case_items.standing(db, case), _taken(db, case)
     held = [ring for (kind, ring), step in steps.items() if kind == ItemKind.RING and step.held]
-    numbers = {ring: rings.number_of(db, ring) for ring in held}
+    numbers = {ring: _number(db, case, ring) for ring in held}
     now = {ring: _items(db, number) for ring, number in numbers.items()}
     in_any = {one for items in now.values() for one in items}
     return [
@@ -66,6 +66,15 @@ def drifts(db: Connection, case: int) -> list[Drift]:
         )
         for ring, number in numbers.items()
     ]
+
+
+def _number(db: Connection, case: int, ring: str) -> int | None:
+    """A ring that was undone and imported again has a new id, so it is found where most of it now is."""
+    sql = """
+        SELECT m.ring FROM case_rings r JOIN members m ON m.id = r.item
+        WHERE r."case" = ? AND r.ring = ? AND m.ring IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1
+    """
+    return rings.number_of(db, ring) or (db.execute(sql, (case, ring)).fetchone() or (None,))[0]
 
 
 def _items(db: Connection, ring: int | None) -> list[Item]:

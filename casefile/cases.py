@@ -68,8 +68,8 @@ def holding(db: Connection, kind: str, item: str) -> list[Case]:
 def _select(db: Connection, where: str, *parameters: object) -> list[Case]:
     """The last changed come first."""
     sql = f"""
-        SELECT id, {", ".join(map(_FIELD.format, FIELDS))}, (SELECT max(id) FROM case_texts WHERE "case" = c.id),
-            opened_by, opened_at, changed_at
+        SELECT id, {", ".join(map(_FIELD.format, FIELDS))},
+            (SELECT max(id) FROM case_texts WHERE "case" = c.id), opened_by, opened_at, changed_at
         FROM cases c WHERE {where} ORDER BY changed_at DESC, id DESC
     """
     found = []

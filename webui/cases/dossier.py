@@ -1,5 +1,6 @@
 """All that a case's report and exports say, read once in one transaction."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import Any
@@ -11,7 +12,7 @@ from casefile.case_items import ItemKind
 from records.links import Standing
 from webui.cases.accounts import accounts
 from webui.cases.holdings import Holdings
-from webui.cases.offences import crews, schedule
+from webui.cases.offences import Payment, crews, schedule
 from webui.cases.quotations import Quotation, quotations
 from webui.cases.timeline import timeline
 
@@ -19,7 +20,8 @@ MOST_ONWARD = 500
 
 
 class Dossier:
-    def __init__(self, held: Holdings) -> None:
+    def __init__(self, held: Holdings, *, has_words: bool) -> None:
+        self.has_words = has_words
         self.held, self.db, self.case = held, held.db, held.case
         self.schedule = schedule(held)
         self.accounts = accounts(held, self.schedule)
@@ -30,7 +32,7 @@ class Dossier:
     def roles(self) -> dict[int, str]:
         """Why each transfer is in the case."""
         found = self.schedule
-        parts = {
+        parts: dict[str, Sequence[Payment]] = {
             "피해금": found.offences,
             "경유": found.passed_on,
             "다른 신고": found.elsewhere,
@@ -61,7 +63,11 @@ class Dossier:
 
     @cached_property
     def rows(self) -> pl.DataFrame:
-        return case_evidence.rows(self.db, self.row_sources)
+        return case_evidence.rows(self.db, self.row_sources, reported=False)
+
+    @cached_property
+    def reported_rows(self) -> pl.DataFrame:
+        return case_evidence.rows(self.db, self.row_sources, reported=True)
 
     @cached_property
     def call_sources(self) -> pl.DataFrame:
@@ -72,7 +78,9 @@ class Dossier:
         """Numbered as exhibits, and without the folders of the machine that imported them."""
         found = case_evidence.files(self.db, [*self.call_sources["sha256"], *self.row_sources["sha256"]])
         names = pl.Series([PureWindowsPath(path).name for path in found["path"]], dtype=pl.String)
-        return found.with_row_index("exhibit", 1).with_columns(path=names)
+        redacted = case_evidence.redacted(self.db)
+        before = pl.Series([redacted.get(sha256) for sha256 in found["sha256"]], dtype=pl.String)
+        return found.with_row_index("exhibit", 1).with_columns(path=names, sha256_before_erasure=before)
 
     @cached_property
     def exhibits(self) -> dict[str, int]:
@@ -84,7 +92,7 @@ class Dossier:
 
     @cached_property
     def quotations(self) -> dict[str, list[Quotation]]:
-        return quotations(self.db, self.calls, self.facts)
+        return quotations(self.db, self.calls, self.facts) if self.has_words else {}
 
     @cached_property
     def weighed(self) -> dict[str, dict[str, Any]]:

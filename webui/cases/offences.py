@@ -1,4 +1,4 @@
-"""The schedule of offences (범죄일람표). Its cells are in Korean, and its remarks in the reader's language."""
+"""The schedule of offences (범죄일람표). Its cells are Korean, its remarks in the reader's language."""
 
 from datetime import datetime
 from pathlib import PureWindowsPath
@@ -135,7 +135,7 @@ def schedule(held: Holdings) -> Schedule:
             for row in listed.filter(pl.col("report").is_null()).iter_rows(named=True)
         ],
         unlisted=came.height - listed.height,
-        unlisted_amount=int(came["amount"].sum() - listed["amount"].sum()),
+        unlisted_amount=int(came["amount"].sum()) - int(listed["amount"].sum()),
     )
 
 
@@ -153,9 +153,9 @@ def _typed(held: Holdings) -> dict[int, dict[str, Any]]:
 
 
 def _deceit(report: dict[str, Any]) -> str:
-    pretext, caller = report["pretext"], report["caller"]
-    parts = report["method"], pretext and f"{pretext} 사칭", caller and f"발신 {formats.phone(caller)}"
-    return ", ".join(filter(None, parts))
+    method, pretext = report["method"], report["pretext"]
+    posing = pretext and f"{pretext.removesuffix('사칭').strip()} 사칭"
+    return f"{posing} ({method})" if posing and method else posing or method or ""
 
 
 def _relay_remarks(passed: losses.Relayed) -> list[str]:

@@ -1,4 +1,4 @@
-"""The schedule of offences as a workbook that is ready to print. What is not in the total has other sheets."""
+"""The schedule of offences as a workbook to print. What is not in the total has other sheets."""
 
 import io
 from collections.abc import Sequence
@@ -6,11 +6,15 @@ from typing import Any
 
 from casefile.cases import Case
 from webui import formats
-from webui.cases.offences import Payment, Schedule
+from webui.cases.offences import Offence, Payment, Schedule
 from webui.money.letters import moment
 
 INVENTED = "지어낸 자료로 만든 예시입니다. 실제 사건이 아닙니다."
-METHOD = "피해자가 신고한 지급만 한 번씩 합산하였습니다. 계좌 사이의 후속 이동과 신고되지 않은 입금은 합계에 넣지 않았습니다."
+METHOD = (
+    "피해자가 신고한 지급만 한 번씩 합산하였습니다. "
+    "계좌 사이의 후속 이동과 신고되지 않은 입금은 합계에 넣지 않았습니다. "
+    "신고와 거래내역은 계좌·시각·금액으로 대조하였습니다."
+)
 # Each column's width.
 _OFFENCES = {
     "연번": 6,
@@ -50,8 +54,8 @@ def apart(schedule: Schedule) -> list[tuple[str, str, Sequence[Payment]]]:
 
 def unlisted(schedule: Schedule) -> str:
     count, amount = schedule.unlisted, schedule.unlisted_amount
-    text = f"사건 계좌의 그 밖의 입금 {count:,}건({amount:,}원)은 소액, 사건 기간 밖, 피해자 계좌로의 입금이거나 목록 한도를 넘어 싣지 않았습니다."
-    return text if count else ""
+    why = "소액, 사건 기간 밖, 피해자 계좌로의 입금이거나 목록 한도를 넘어 싣지 않았습니다."
+    return f"사건 계좌의 그 밖의 입금 {count:,}건({amount:,}원)은 {why}" if count else ""
 
 
 def workbook(case: Case, schedule: Schedule, invented: bool) -> bytes:
@@ -59,43 +63,12 @@ def workbook(case: Case, schedule: Schedule, invented: bool) -> bytes:
 
     heading = " · ".join(filter(None, (case.title, case.number, case.agency, INVENTED * invented)))
     with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
-        rows: list[tuple[object, ...]] = [
-            (
-                one.serial,
-                moment(one.at, one.precision),
-                one.place,
-                one.payer or "성명불상",
-                one.deceit,
-                one.handed,
-            )
-            + (one.loss, _account(one), _evidence(one))
-            for one in schedule.offences
-        ]
-        total = (
-            "합계",
-            f"{len(rows):,}회",
-            None,
-            f"{schedule.victims:,}명",
-            None,
-            None,
-            schedule.total,
-            None,
-            None,
-        )
+        rows = [_offence(one) for one in schedule.offences]
+        counts = f"{len(rows):,}회", None, f"{schedule.victims:,}명"
+        total = ("합계", *counts, None, None, schedule.total, None, None)
         _sheet(book, "범죄일람표", heading, _OFFENCES, rows, [METHOD, unlisted(schedule)], total)
         for title, text, payments in apart(schedule):
-            rows = [
-                (
-                    serial,
-                    moment(one.at, one.precision),
-                    one.payer,
-                    one.handed,
-                    one.amount,
-                    _account(one),
-                    _evidence(one),
-                )
-                for serial, one in enumerate(payments, 1)
-            ]
+            rows = [_payment(serial, one) for serial, one in enumerate(payments, 1)]
             _sheet(book, title, heading, _APART, rows, [text, "범죄일람표의 합계에 넣지 않았습니다."])
     return file.getvalue()
 
@@ -131,6 +104,16 @@ def _sheet(
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.set_footer("&C&P / &N")
+
+
+def _offence(one: Offence) -> tuple[object, ...]:
+    told = moment(one.at, one.precision), one.place, one.payer or "성명불상", one.deceit, one.handed
+    return one.serial, *told, one.loss, _account(one), _evidence(one)
+
+
+def _payment(serial: int, one: Payment) -> tuple[object, ...]:
+    told = moment(one.at, one.precision), one.payer or formats.account(one.from_account), one.handed
+    return serial, *told, one.amount, _account(one), _evidence(one)
 
 
 def _account(one: Payment) -> str:

@@ -24,7 +24,7 @@ class CaseEvent(BaseModel):
     at: datetime | None = Field(description="Korean time. Null for a call that has none.")
     precision: int = 60
     href: str | None = None
-    name: str | None = Field(None, description="Of the call, or the case number of the report.")
+    name: str | None = Field(default=None, description="Of the call, or the case number of the report.")
     caller: str | None = None
     callee: str | None = None
     status: str | None = None
@@ -52,7 +52,9 @@ def _events(held: Holdings) -> Iterator[CaseEvent]:
         yield CaseEvent(kind=ItemKind.CALL, item=call["id"], href=f"/calls/{call['id']}", **call)
     reports = held.held(ItemKind.REPORT)
     told = [row for row in held.payments.iter_rows(named=True) if row["member"] in reports]
+    inferred = set(held.view.by_id(held.payments["transfer"]).filter("inferred")["transfer"])
     for row in told:
+        row["inferred"] = row["transfer"] in inferred
         named = {"name": row["case_number"], "from_name": row["victim"], "to_name": row["holder"]}
         href = report_href(row["case_number"])
         yield CaseEvent(kind=ItemKind.REPORT, item=row["member"], href=href, **named, **row)

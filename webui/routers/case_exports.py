@@ -63,7 +63,7 @@ def case_report(permit: Reason, casefile: OpenCasefile, case: int) -> Response:
 def _dossier(casefile: Casefile, case: int) -> Iterator[Dossier]:
     view = ledger_views.current(casefile, exact=True)
     with casefile.read() as db:
-        yield Dossier(Holdings(db, view, case))
+        yield Dossier(Holdings(db, view, case), has_words=not casefile.minimal)
 
 
 def _named(kind: str, dossier: Dossier) -> str:

@@ -84,7 +84,9 @@ def list_cases(
     listed = [
         ListedCase(
             **asdict(one),
-            **{f"{counted}s": counts[one.id, counted] for counted in ("call", "report", "account")},
+            calls=counts[one.id, ItemKind.CALL],
+            reports=counts[one.id, ItemKind.REPORT],
+            accounts=counts[one.id, ItemKind.ACCOUNT],
             holds=one.id in holders,
         )
         for one in found[paged.rows]

@@ -4,7 +4,6 @@ import { api, confirmed, el, reload, t, toast } from "/static/shell.js";
 const page = document.getElementById("case")?.dataset;
 const address = (path) => `/api/cases/${page.case}${path && `/${path}`}`;
 const note = document.querySelector("[data-new-note]");
-let leaving = false;
 
 async function busy(button, work) {
   button.disabled = true;
@@ -36,7 +35,7 @@ async function refresh(message) {
   if (message) toast(message);
 }
 
-addEventListener("beforeunload", (event) => note?.text.value.trim() && !leaving && event.preventDefault());
+addEventListener("beforeunload", (event) => note?.text.value.trim() && event.preventDefault());
 
 onSubmit(document.querySelector("[data-new-case]"), async (json) => {
   location.assign(`/cases/${(await api("/api/cases", { json })).id}`);
@@ -45,7 +44,6 @@ onSubmit(document.querySelector("[data-new-case]"), async (json) => {
 onSubmit(note, async ({ text, happened }) => {
   const added = await api(address("notes"), { json: { text, happened: happened || null } });
   note.reset();
-  leaving = true;
   history.replaceState(null, "", `#note-${added.id}`);
   reload(t("The note is on the timeline."));
 });
