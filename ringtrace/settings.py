@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from ingest.speech import DEFAULT_MODEL
 from records.errors import RingtraceError
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ class Settings(BaseSettings):
 
     ringtrace_workspace: Path | None = None
     ringtrace_cues: Path | None = None
+    ringtrace_whisper: str = DEFAULT_MODEL
+    ringtrace_key: SecretStr | None = None
     ringtrace_hosts: str = ""
     ringtrace_proxy: str | None = None
     ringtrace_tls_certificate: Path | None = None
@@ -27,6 +30,10 @@ class Settings(BaseSettings):
 
     def workspace(self, given: str | Path | None, default: str = "workspace") -> Path:
         return Path(given or self.ringtrace_workspace or default).expanduser().resolve()
+
+    def key(self) -> str | None:
+        """Of a minimal workspace, if it is kept apart from it."""
+        return self.ringtrace_key.get_secret_value() if self.ringtrace_key else None
 
     def hosts(self) -> list[str]:
         names = self.ringtrace_hosts.replace(",", " ").split()
