@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Run a real Neo4j server on loopback, for tests and development. Needs Java 17 or 21, and Maven.
+It has the settings of docker-compose.yml, and refuses to start if one is unknown.
 
 scripts/neo4j.py run -- pytest      starts a server, runs the command against it, and stops it
 scripts/neo4j.py serve              prints the variables that the tests read, and serves until Ctrl-C
@@ -7,6 +8,7 @@ scripts/neo4j.py serve              prints the variables that the tests read, an
 
 import argparse
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -20,7 +22,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 VERSION = "5.26.30"
-JARS = Path(__file__).resolve().parents[1] / ".neo4j" / VERSION
+ROOT = Path(__file__).resolve().parents[1]
+JARS = ROOT / ".neo4j" / VERSION
 START_SECONDS = 180
 
 POM = f"""<project>
@@ -31,19 +34,8 @@ POM = f"""<project>
   </dependency></dependencies>
 </project>"""
 
-SETTINGS = """\
-server.bolt.listen_address=127.0.0.1:{port}
-server.bolt.advertised_address=127.0.0.1:{port}
-server.http.enabled=false
-server.memory.pagecache.size=1g
-dbms.security.auth_enabled=true
-dbms.security.allow_csv_import_from_file_urls=false
-dbms.usage_report.enabled=false
-server.bolt.telemetry.enabled=false
-db.memory.transaction.max=1g
-db.tx_log.preallocate=false
-db.tx_log.rotation.retention_policy=keep_none
-"""
+# A line of docker-compose.yml that sets Neo4j, to a plain value or to a variable with a default.
+SETTING = re.compile(r'^ +NEO4J_([a-z]\w+): "(?:\$\{\w+:-)?(.*?)\}?"$', re.MULTILINE)
 
 JAVA_OPTIONS = [
     "-Xms1g",
@@ -53,6 +45,21 @@ JAVA_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
 ]
+
+
+def deployed_settings() -> dict[str, str]:
+    """Those in docker-compose.yml, under the names that Neo4j's image gives them."""
+    found = SETTING.findall((ROOT / "docker-compose.yml").read_text(encoding="utf-8"))
+    return {name.replace("_", ".").replace("..", "_"): value for name, value in found}
+
+
+def configuration(port: int) -> str:
+    settings = deployed_settings() | {
+        "server.bolt.listen_address": f"127.0.0.1:{port}",
+        "server.bolt.advertised_address": f"127.0.0.1:{port}",
+        "db.tx_log.preallocate": "false",
+    }
+    return "".join(f"{name}={value}\n" for name, value in settings.items())
 
 
 def program(name: str) -> str:
@@ -103,7 +110,7 @@ def server(home: Path, port: int) -> Iterator[tuple[subprocess.Popen[bytes], dic
     """The running server, and the variables that tell the tests where it is."""
     fetch_jars()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (home / "neo4j.conf").write_text(SETTINGS.format(port=port))
+    (home / "neo4j.conf").write_text(configuration(port))
     password = password_of(home)
     console = home / "console.log"
     with console.open("wb") as output:
