@@ -1,0 +1,148 @@
+"""The requests that benchmarks.pages makes: every GET of the app, then searches, filters and some POSTs."""
+
+import base64
+import io
+import random
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from benchmarks.invented.calls import invented_calls
+from benchmarks.scratch import CYPHER
+from graph.saved import patterns
+from webui.app import topics
+
+# A {kind} stands for a value of that kind from the workspace, drawn anew for each request.
+KIND = re.compile(r"\{(\w+)(?::\w+)?\}")
+# For each parameter that some route requires. One that is not here is looked up as a kind.
+REQUIRED = {
+    "q": "{holder}",
+    "node": "Account:{account}",
+    "source": "Account:{account}",
+    "target": "Account:{other_account}",
+    "type": "TRANSFER",
+    "direction": "in",
+    "label": "Account",
+}
+# For routes that would otherwise refuse, or have nothing to do.
+GIVEN = {
+    r"/erasures$|/erase$": {"calls": "{call}"},
+    r"/undo$": {"delivery": "{delivery}"},
+    r"/exports/freeze-requests$": {"format": "xlsx"},
+}
+
+
+@dataclass(frozen=True)
+class Visit:
+    path: str
+    query: dict[str, Any] = field(default_factory=dict)
+    body: dict[str, Any] | None = None
+    about: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{'GET' if self.body is None else 'POST'} {self.path}{self.about and f', {self.about}'}"
+
+    @property
+    def occasional(self) -> bool:
+        """No crowd asks for these every second."""
+        return "/exports/" in self.path or "saved" in (self.body or {})
+
+    def lacks(self, ids: dict[str, list]) -> list[str]:
+        return sorted(set(KIND.findall(f"{self.path}{self.query}{self.body}")) - ids.keys())
+
+    def request(self, client: httpx.Client, ids: dict[str, list]) -> httpx.Request:
+        def filled(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: filled(one) for name, one in value.items()}
+            if isinstance(value, list):
+                return list(map(filled, value))
+            return KIND.sub(drawn, value) if isinstance(value, str) else value
+
+        def drawn(kind: re.Match[str]) -> str:
+            return str(random.choice(ids[kind[1]]))
+
+        path = KIND.sub(lambda kind: quote(drawn(kind), safe=""), self.path)
+        method = "GET" if self.body is None else "POST"
+        return client.build_request(method, path, params=filled(self.query), json=filled(self.body))
+
+
+def visits() -> list[Visit]:
+    return [*_gets(), *_searches(), *_posts()]
+
+
+def prepare(client: httpx.Client, ids: dict[str, list]) -> dict[str, list]:
+    """The other kinds. Makes a case with a saved view, and a job, which a workspace may well lack."""
+    from matplotlib.image import imsave
+
+    def post(path: str, **body: Any) -> Any:
+        return client.post(path, json=body).raise_for_status().json()
+
+    texts, picture = invented_calls(50, 999)["text"].to_list(), io.BytesIO()
+    imsave(picture, [[0]], format="png")
+    image = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
+    case = post("/api/cases", title="Invented", ring=ids.get("ring", [None])[0])["id"]
+    view = post(f"/api/cases/{case}/views", title="Invented", url="/explore", image=image)["id"]
+    job = post("/api/imports/transcript", name="invented", text=texts[0])["id"]
+    while client.get(f"/api/jobs/{job}").json()["state"] in ("queued", "running"):
+        time.sleep(0.2)
+    delivery = client.get(f"/api/imports/{ids['delivery'][0]}").raise_for_status().json()
+    alike = {"other": "call", "other_account": "account"}
+    return {name: ids[kind] for name, kind in alike.items() if kind in ids} | {
+        "case": [case],
+        "view": [view],
+        "job": [job],
+        "receipt": [file["receipt"] for file in delivery["files"]],
+        "language": ["ko", "en"],
+        "text": texts,
+        "page": list(range(1, 201)),
+    }
+
+
+def _gets() -> Iterator[Visit]:
+    for route in (route for topic in topics() for route in topic.router.routes if "GET" in route.methods):
+        taken = dict(_parameters(route.dependant))
+        query = {name: REQUIRED.get(name, f"{{{name}}}") for name, required in taken.items() if required}
+        query |= {
+            name: value for name, value in (("reason", "benchmark"), ("format", "csv")) if name in taken
+        }
+        for paths, given in GIVEN.items():
+            query |= given if re.search(paths, route.path) else {}
+        # Only a call that has a recording has audio.
+        yield Visit(route.path.replace("{call}/audio", "{recording}/audio"), query)
+
+
+def _parameters(dependant: Any) -> Iterator[tuple[str, bool]]:
+    for one in dependant.query_params:
+        fields = getattr(one.field_info.annotation, "model_fields", {one.alias: one.field_info})
+        yield from ((name, about.is_required()) for name, about in fields.items())
+    for inner in dependant.dependencies:
+        yield from _parameters(inner)
+
+
+def _searches() -> Iterator[Visit]:
+    for path in ("/search", "/api/search"):
+        for kind in ("phone", "account", "holder", "phrase"):
+            yield Visit(path, {"q": f"{{{kind}}}"}, about=f"by {kind}")
+    for path in ("/", "/transfers", "/accounts", "/links"):
+        yield Visit(path, {"page": "{page}"}, about="any of 200 pages")
+    narrowed = {"status": "all", "bank": "004", "least": 50_000, "since": "2026-02-01", "verdict": "-"}
+    yield Visit("/transfers", narrowed | {"sort": "at", "page": "{page}"}, about="filtered")
+    yield Visit("/accounts", {"q": "{holder}"}, about="by holder")
+    yield Visit("/trace/flow", {"account": "{account}"}, about="from an account")
+
+
+def _posts() -> Iterator[Visit]:
+    yield Visit("/api/score", body={"text": "{text}"})
+    yield Visit("/api/queries", body={"cypher": CYPHER})
+    for pattern in patterns():
+        yield Visit("/api/queries", body={"saved": pattern.name}, about=pattern.name)
+    for path in ("/api/graph/view", "/api/graph/degrees"):
+        yield Visit(path, body={"nodes": ["Account:{account}", "Call:{call}"] * 10})
+    for path in ("/api/transfers/{transfer}/verdict", "/api/calls/{call}/verdicts"):
+        yield Visit(path, body={"verdict": "inconclusive"})
