@@ -49,7 +49,7 @@ def quotations(db: Connection, among: list[str], facts: pl.DataFrame) -> dict[st
     for start, end, call in spans.iter_rows():
         if len(covered[call]) >= MOST or any(first <= start < last for first, last, _ in covered[call]):
             continue
-        turn = max((one for one in turns[call] if one["start"] <= start), key=lambda one: one["start"])
+        turn = next((one for one in turns[call] if one["end"] > start), turns[call][-1])
         first, last = turn["start"], turn["end"]
         if last - first > LONGEST:
             first, last = max(first, start - MARGIN), min(last, end + MARGIN)
