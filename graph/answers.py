@@ -2,12 +2,15 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from graph.limits import Limits
+from graph.schema import NODES, REAL, RELATIONSHIPS, TEXT, TIME, TRUTH, WHOLE, Node, Relationship
 
 Row = list[Any]
 Element = dict[str, Any]  # as graph.values.element makes it
+_TYPES = {TEXT: str, WHOLE: int, REAL: float, TRUTH: bool, TIME: datetime}
 
 
 class Question(NamedTuple):
@@ -21,6 +24,19 @@ class Question(NamedTuple):
     @property
     def arguments(self) -> dict[str, Any]:
         return {"ids": self.ids, "id": self.ids[0] if self.ids else "", **self.parameters}
+
+
+def is_declared(element: Element) -> bool:
+    """Whether it is of the schema. A map can pass for a node, and Neo4j may hold a user's own."""
+    kinds: Mapping[str, Node | Relationship]
+    name, kinds = (element["_label"], NODES) if "_label" in element else (element["_type"], RELATIONSHIPS)
+    if not isinstance(name, str) or name not in kinds:
+        return False
+    declared = {"id": TEXT, **kinds[name].properties}
+    needed = ("id",) if kinds is NODES else ("at", "amount") if name == "TRANSFER" else ()
+    return all(key in element for key in needed) and all(
+        isinstance(element[key], _TYPES[kind]) for key, kind in declared.items() if key in element
+    )
 
 
 @dataclass

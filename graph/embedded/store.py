@@ -13,7 +13,7 @@ from graph.embedded.channel import Channel
 from graph.embedded.files import COPIED_AT_ONCE
 from graph.guard import admit
 from graph.ledger import LedgerRows, ledger_rows
-from graph.limits import LIMITS, LOOKING, Limits
+from graph.limits import LIMITS, LOOKING, Limits, StoppedError
 from graph.rows import call_rows, score_rows
 from graph.store import GraphStore
 from graph.ties import by_label, tie_rows
@@ -87,7 +87,13 @@ class EmbeddedStore(GraphStore):
 
     def look(self, questions: Sequence[Question]) -> list[list[Row]]:
         queries = [admit(question.cypher, question.arguments) for question in questions]
-        return [answer.rows for answer in self._channel.ask("look", queries, LOOKING)] if queries else []
+        try:
+            answers = self._channel.ask("look", queries, LOOKING) if queries else []
+        except StoppedError as error:
+            if error.args != LOOKING.too_large().args:
+                raise
+            answers = self._channel.ask("look", queries, LOOKING)  # another's query may have taken the memory
+        return [answer.rows for answer in answers]
 
     def clear(self) -> None:
         self._channel.ask("clear")

@@ -26,7 +26,7 @@ class Bound(StrEnum):
 class Bounds:
     hops: int = 6
     nodes: int = 20_000
-    seconds: float = 5
+    seconds: float = 15
     hub: int = 1_000  # a node with more neighbours than this is not passed through
 
 

@@ -92,7 +92,7 @@ def test_periods_and_paths(store):
     assert [key.id for key in views.neighbours(store, Key("Ring", "R1"), members, first_day, 9)] == ["a", "c"]
 
     def path(start, end, period=ALWAYS, **bounds):
-        found = shortest(store, Key.parse(start), Key.parse(end), period, Bounds(**bounds))
+        found = shortest(store, Key.parse(start), Key.parse(end), period, Bounds(**{"seconds": 600} | bounds))
         return [key.id for key in found.path], found.stopped, {hub.id for hub in found.hubs}
 
     whole = ["b", "01055501111", "a", "1111", "2222", "3333"]

@@ -78,6 +78,7 @@ def test_an_answer_is_drawn_with_its_transfers_folded_and_a_slip_gets_a_hint(sma
         }
         assert folded == {"Account:1111": (2, 15), "Account:2222": (1, 7)}
     assert run(viewer, "MATCH ()-[t:TRANSFER]->() RETURN t").json()["graph"]["loose"] == 3
+    assert run(viewer, "RETURN {_LABEL: 'Call', id: 'x', at: 3} AS m").json()["graph"]["nodes"] == []
     assert "Did you mean Account?" in run(viewer, "MATCH (a:Acount) RETURN a").text
     assert run(viewer, "RETURN $x AS x", parameters={"x": "') //"}).json()["rows"] == [["') //"]]
     assert "$x 값을" in viewer.post("/api/queries?lang=ko", json={"cypher": "RETURN $x"}).json()["detail"]

@@ -7,7 +7,7 @@ from graph.explorer.relations import LABELS
 from tests.graph.ledgers import ledger, pay
 
 HUB, MARKUP = "Account:004:5550000", "<img src=x onerror=alert(1)>') RETURN 1 //"
-SPOTS = "Object.fromEntries(document.getElementById('canvas')._cyreg.cy.nodes().map((n) => [n.id(), n.position()]))"
+SPOTS = "Object.fromEntries(window.canvas._cyreg.cy.nodes().map((n) => [n.id(), n.position()]))"
 
 
 def test_every_kind_of_node_and_edge_is_told_in_korean_with_a_page_that_exists(site, viewer):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from graph.answers import Element, Sighted
+from graph.answers import Element, Sighted, is_declared
 from graph.explorer.relations import LABELS, Key
 from graph.explorer.views import Edge
 from webui import formats
@@ -56,15 +56,15 @@ def drawing(sighted: Sighted) -> Drawing:
     keys = {
         place: Key(node["_label"], node["id"])
         for place, node in sighted.nodes.items()
-        if node["_label"] in LABELS and isinstance(node.get("id"), str)
+        if is_declared(node) and node["_label"] in LABELS
     }
     edges, paid, loose = [], defaultdict(list), 0
     for source, target, found in sighted.edges.values():
-        if source not in keys or target not in keys:
+        if source not in keys or target not in keys or not is_declared(found):
             loose += 1
-        elif found["_type"] == "TRANSFER" and {"at", "amount"} <= found.keys():
+        elif found["_type"] == "TRANSFER":
             paid[keys[source], keys[target]].append(found)
-        elif found["_type"] != "TRANSFER":
+        else:
             edges.append(Edge(found["_type"], keys[source], keys[target], found))
     edges += [Edge("TRANSFER", *ends, _folded(transfers)) for ends, transfers in paid.items()]
     return Drawing(

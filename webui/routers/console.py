@@ -99,7 +99,7 @@ def run(request: Request, person: Viewer, graph: Graph, console: Console, asked:
             answer = _answer(graph, console, asked, SHOWN)
         finally:
             with door_of(request).access.write(flush=False) as db:
-                queries.keep(db, person.name, _masked(asked), answer and len(answer.rows))
+                queries.keep(db, person.name, _masked(asked), len(answer.rows) if answer else None)
     note(request, rows=len(answer.rows), more=answer.more)
     return QueryResult(
         columns=answer.columns,

@@ -13,6 +13,7 @@ from casefile import links
 from graph.explorer import paths, views
 from graph.explorer.relations import BACKWARDS, NOT_A_NODE, Direction, Key, Period, Relation, relations
 from graph.store import GraphStore
+from webui import formats
 from webui.access.limits import largest_body
 from webui.access.log import note
 from webui.access.roles import Viewer, reads_only
@@ -162,8 +163,11 @@ def grounds(person: Viewer, casefile: OpenCasefile, link: str) -> LinkGrounds:
     if not found:
         raise HTTPException(404, _("The graph has no such link."))
     (row,) = found
+    spell = {"phone": formats.phone, "account": formats.account, "money": formats.account}.get(
+        row["basis"], str
+    )
     return LinkGrounds(
-        shared=": ".join(filter(None, (_(row["shared"]), row["value"]))),
+        shared=": ".join(filter(None, (_(row["shared"]), row["value"] and spell(row["value"])))),
         quotes=[(row[f"name_{end}"], row[f"quote_{end}"]) for end in "ab" if row[f"quote_{end}"]],
         caveat=_(row["caveat"]) if row["note"] else None,
         decided_by=row["decided_by"],

@@ -49,6 +49,7 @@ function draw() {
   if (faded) $("legend").append(el("span", { class: "said" }, t("Faded, for lying outside the period: %(n)s", { n: faded })));
 }
 
+view.addEventListener("begin", () => $("told").replaceChildren());
 view.addEventListener("counted", draw);
 view.addEventListener("busy", () => $("explorer").setAttribute("aria-busy", view.busy > 0));
 view.addEventListener("missing", ({ detail }) => tell(t("Left out, because the graph does not have them: %(n)s", { n: number(detail) }), "warning"));
@@ -141,6 +142,5 @@ const begin = async (state) => {
   for (const key of asked.getAll("node").slice(0, 10)) await view.open(state, key);
 };
 await view.change(begin, { undoable: false }).catch((error) => {
-  tell(error.message, "danger");
-  return view.change(() => {});
+  return view.change(() => tell(error.message, "danger"));
 });

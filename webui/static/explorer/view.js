@@ -21,6 +21,7 @@ export class View extends EventTarget {
   #turn(work) {
     this.busy++;
     this.dispatchEvent(new Event("busy"));
+    this.dispatchEvent(new Event("begin"));
     const done = this.#queue.then(work).finally(() => {
       this.busy--;
       this.dispatchEvent(new Event("busy"));
