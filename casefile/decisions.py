@@ -10,7 +10,7 @@ from casefile import audit
 from casefile.tables import AMONG, fetch, listed
 from casefile.verdicts import signed
 from records.errors import RingtraceError
-from records.links import Decision
+from records.links import Decision, Kind, Mention
 
 _STANDING = "SELECT * FROM decisions WHERE id IN (SELECT max(id) FROM decisions GROUP BY link)"
 _HISTORY = ("link", "decision", "note", "author", "at")
@@ -25,7 +25,10 @@ def record(db: Connection, links: Sequence[str], decision: str | None, note: str
         INSERT INTO decisions SELECT NULL, id, a, b, kind, ?, ?, ?, ?, (SELECT max(number) FROM members)
         FROM links WHERE id = ?
     """
+    decided = standing(db)
     for link in dict.fromkeys(links):
+        if decision is None and link not in decided:
+            raise RingtraceError(f"No decision stands on a link with the id {link!r}, so none is undone.")
         added = db.execute(sql, (decision and str(decision), note, author, audit.now(), link))
         if not added.rowcount:
             raise RingtraceError(f"No link has the id {link!r}. `ringtrace export links` lists the ids.")
@@ -44,6 +47,17 @@ def rejections(db: Connection) -> dict[str, dict[tuple[str, str], int]]:
     for kind, a, b, members in db.execute(sql, (Decision.REJECTED.value,)):
         found[kind][a, b] = members
     return found
+
+
+def rejected_money(db: Connection) -> list[tuple[str, str, str, str]]:
+    """The ends of each rejected money link, and an account that each of them names."""
+    sql = f"""
+        SELECT DISTINCT d.a, d.b, one.thing, other.thing FROM ({_STANDING}) d
+        JOIN mentions one ON one.member = d.a AND +one.kind = ?1
+        JOIN mentions other ON other.member = d.b AND +other.kind = ?1
+        WHERE d.kind = ?2 AND d.decision = ?3 ORDER BY 1, 2, 3, 4
+    """
+    return db.execute(sql, (Mention.ACCOUNT.value, Kind.MONEY.value, Decision.REJECTED.value)).fetchall()
 
 
 def history(db: Connection, links: Sequence[str]) -> pl.DataFrame:

@@ -7,6 +7,8 @@ import polars as pl
 
 from casefile import members, namings
 from casefile.tables import AMONG, fetch, listed
+from casefile.verdicts import STANDING as VERDICT
+from casefile.verdicts import Verdict
 from records.frames import conform
 from records.links import LINKS, Kind, Link, Mention, Note, Role, Standing, Ties
 
@@ -69,6 +71,7 @@ def raise_for_review(db: Connection, among: Iterable[str]) -> None:
     sql = f"""
         UPDATE members SET raised = (
             SELECT id FROM links WHERE (a = members.id OR b = members.id) AND raises = members.id
+                AND (SELECT {VERDICT} FROM calls c WHERE c.number = members.call) IS NOT '{Verdict.REFUTED}'
             ORDER BY strength DESC, id LIMIT 1)
         WHERE id IN {AMONG}
     """

@@ -116,9 +116,11 @@ def paid_into(db: Connection) -> pl.DataFrame:
             WHERE n.kind = '{Mention.ACCOUNT}' AND n.role IN ('{Role.PAY_TO}', '{Role.UNCLEAR}')
                 AND NOT n.common AND m.level = {Level.SUSPECT})
         SELECT thing, id, ifnull(quote, thing), first, last
-        FROM (SELECT *, min(number) AS earliest FROM named GROUP BY thing)
+        FROM (SELECT *, min(number) FROM named GROUP BY thing) firsts
         JOIN (SELECT thing, min(at) AS first, max(at) AS last FROM named GROUP BY thing) USING (thing)
-        ORDER BY earliest, thing
+        ORDER BY (
+            SELECT min(m.number) FROM mentions n JOIN members m ON m.id = n.member
+            WHERE n.kind = '{Mention.ACCOUNT}' AND n.thing = firsts.thing), thing
     """
     schema = dict.fromkeys(("account", "member", "quote"), pl.String())
     return fetch(db, sql, (), {**schema, "first": pl.Datetime("us"), "last": pl.Datetime("us")})

@@ -31,7 +31,7 @@ def members(db: Connection, ring: int) -> pl.DataFrame:
 def raised(db: Connection, ring: int) -> pl.DataFrame:
     """The calls outside the ring that name what is its crew's, in the columns of `members`."""
     sql = f"""
-        {_MEMBER} WHERE m.ring IS NOT ?1 AND m.id IN (
+        {_MEMBER} WHERE m.ring IS NOT ?1 AND m.raised IS NOT NULL AND m.id IN (
             SELECT l.raises FROM members r JOIN links l ON l.a = r.id OR l.b = r.id WHERE r.ring = ?1)
         ORDER BY m.at, m.number
     """

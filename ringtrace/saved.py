@@ -7,9 +7,8 @@ import polars as pl
 
 from casefile import ledger
 from casefile.folder import Casefile
+from casefile.transfer_tables import PLACE
 from graph.saved import LISTS, patterns
-
-PLACE = pl.format("{}{}, row {}", "file", pl.format(", sheet {}", "sheet").fill_null(""), "row")
 
 
 def saved_queries(language: str = "en") -> pl.DataFrame:

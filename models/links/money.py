@@ -1,5 +1,6 @@
 """Grounds from where the money went: two named accounts pay into one, or one pays the other."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 import polars as pl
@@ -15,9 +16,14 @@ BEFORE, AFTER = timedelta(days=1), timedelta(days=14)
 FIRM, LOOSE, FURTHER = 0.85, 0.5, 0.85
 
 
-def grounds(named: pl.DataFrame, ledger: Ledger) -> list[Ground]:
+def grounds(
+    named: pl.DataFrame, ledger: Ledger, rejected: Collection[tuple[str, str, str, str]]
+) -> list[Ground]:
     """`named` has a row for each account that victims were told to pay, in the order of arrival: account,
     member (the first to name it), quote, and the first and last times that it was named, or nulls.
+
+    `rejected` has the ends of each rejected link and an account that each names. Between those accounts,
+    other members get only a suggestion.
     """
     transfers = ledger.transfers.select("at", "amount", "inferred", "from_account", "to_account")
     transfers = transfers.with_columns(ledger.scores["flagged"]).drop_nulls("from_account")
@@ -35,16 +41,19 @@ def grounds(named: pl.DataFrame, ledger: Ledger) -> list[Ground]:
     reached = pl.concat([start, first, _step(onward, transfers, victims, FURTHER)])
     reached = reached.sort("strength", descending=True, maintain_order=True)
     reached = reached.unique(["source", "account"], keep="first").filter(pl.len().over("account") > 1)
-    found = []
+    found, decided = [], {link[:2] for link in rejected}
+    apart = {account for link in rejected for account in link[2:]}
     for (account,), ends in reached.sort("account", -pl.col("strength"), "order").group_by("account"):
         anchor, *others = ends.to_dicts()
         for other in others:
             a, b = sorted((anchor, other), key=lambda end: end["member"])
             if a["member"] != b["member"]:
                 note = Note.INFERRED.name if a["inferred"] or b["inferred"] else None
+                strength, pair = round(other["strength"], 2), (a["member"], b["member"])
+                if pair not in decided and {a["source"], b["source"]} <= apart:
+                    strength, note = min(strength, LOOSE), Note.DISOWNED.name
                 shown = (account, Role.PAY_TO.value, Role.PAY_TO.value, a["quote"], b["quote"], note)
-                strength = round(other["strength"], 2)
-                found.append(Ground(a["member"], b["member"], Kind.MONEY.value, account, strength, *shown))
+                found.append(Ground(*pair, Kind.MONEY.value, account, strength, *shown))
     return list({ground[:4]: ground for ground in reversed(found)}.values())
 
 

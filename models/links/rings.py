@@ -9,7 +9,7 @@ from models.links.strength import STRONG
 from records.links import Kind, Link, Role, Standing
 
 # The most groups that one thing may join on its own. A displayed number is the easiest to share by chance.
-MOST_JOINED, MOST_BY_DISPLAY = 9, 4
+MOST_JOINED, MOST_BY_DISPLAY = 20, 4
 _TRUST = [Kind.ACCOUNT, Kind.WEBSITE, Kind.PHONE, Kind.MONEY, Role.CALLER]
 
 

@@ -4,7 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 
-from records.links import CREWS, KIND_OF, Decision, Ground, Kind, Level, Link, Mention, Standing, link_id
+from records.links import (
+    CREWS,
+    KIND_OF,
+    Decision,
+    Ground,
+    Kind,
+    Level,
+    Link,
+    Mention,
+    Note,
+    Standing,
+    link_id,
+)
 
 STRONG = 0.8
 _IDENTIFYING = (Kind.ACCOUNT, Kind.PHONE, Kind.WEBSITE)
@@ -24,10 +36,11 @@ def links(grounds: Sequence[Ground], levels: tuple[int, int], decisions: Mapping
     }
     # Two transcripts of one recording share every detail, which says nothing more.
     copies = Kind.DUPLICATE in ids and decisions.get(ids[Kind.DUPLICATE]) != Decision.REJECTED
-    together = not copies and max(counted.values(), default=0) < STRONG <= _either(counted.values())
+    adding = {kind: counted[kind] for kind in counted if by_kind[kind][0].note != Note.DISOWNED.name}
+    together = not copies and max(adding.values(), default=0) < STRONG <= _either(adding.values())
     found = []
     for kind, (best, *_) in by_kind.items():
-        strong = kind == Kind.DUPLICATE or (kind in counted and (together or counted[kind] >= STRONG))
+        strong = kind == Kind.DUPLICATE or counted.get(kind, 0) >= STRONG or (together and kind in adding)
         joins = strong and min(levels) == Level.SUSPECT
         standing = decisions.get(ids[kind], (Standing.STRONG if joins else Standing.SUGGESTED).value)
         raises = _raised(by_kind[kind], levels) if kind in _IDENTIFYING and kind in counted else None
@@ -55,6 +68,7 @@ def _raised(grounds: Sequence[Ground], levels: tuple[int, int]) -> str | None:
     """The end that is not under suspicion, if what it names is the crew's at the other end."""
     if not min(levels) < Level.SUSPECT == max(levels):
         return None
+    grounds = [ground for ground in grounds if ground.note != Note.DISOWNED.name]
     if levels[0] == Level.SUSPECT:
         return next((ground.b for ground in grounds if ground.role_a in CREWS), None)
     return next((ground.a for ground in grounds if ground.role_b in CREWS), None)

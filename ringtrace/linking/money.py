@@ -6,12 +6,13 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import grounds, ledger, members, namings
+from casefile import decisions, grounds, ledger, members, namings
+from casefile.case_evidence import with_members
 from ingest.identifiers import find_identifiers
 from ingest.ledger.spellings import respell
 from models.links import money
 from records.frames import conform
-from records.links import MENTIONS, REPORT, Kind, Mention, Role
+from records.links import MENTIONS, Kind, Mention, Role
 from ringtrace import money_tables
 
 
@@ -19,31 +20,24 @@ def follow_ledger(db: Connection) -> None:
     revision, (followed, digest) = ledger.revision(db), namings.followed(db)
     if revision != followed:
         _enrol_reports(db)
-    elif not namings.accounts_changed(db):
+    elif digest and not namings.accounts_changed(db):
         return
     known = ledger.accounts(db)
     _look_up(db, known)
-    named = (
-        namings.paid_into(db).join(known, on="account", how="semi", maintain_order="left")
-        if revision
-        else None
-    )
-    latest = _digest(revision, None if named is None else named.rows())
+    named = namings.paid_into(db).join(known, on="account", how="semi", maintain_order="left")
+    rejected = decisions.rejected_money(db)
+    latest = _digest(revision, named.rows(), rejected)
     if latest != digest:
-        found = money.grounds(named, ledger.load(db)) if named is not None and named.height > 1 else []
+        found = money.grounds(named, ledger.load(db), rejected) if named.height > 1 else []
         grounds.replace(db, Kind.MONEY.value, None, found)
     namings.note_followed(db, revision, latest)
 
 
 def _enrol_reports(db: Connection) -> None:
     """The payments that one victim reported under one case number are one member."""
-    told = money_tables.reports(db).rename({"victim": "from_name", "holder": "to_name"})
+    told = with_members(money_tables.reports(db)).rename({"victim": "from_name", "holder": "to_name"})
     case = pl.col("case_number").replace("", None)
-    keys = told.select(case, "from_name", pl.when(case.is_null()).then("transfer"))
-    told = told.with_columns(
-        member=pl.Series([REPORT + _digest(*key) for key in keys.iter_rows()], dtype=pl.String),
-        name=pl.coalesce(case, pl.format("report {}", "transfer")),
-    )
+    told = told.with_columns(name=pl.coalesce(case, pl.format("report {}", "transfer")))
     now = told.group_by("member", maintain_order=True).agg(
         pl.col("name", "at").first(), pl.col("amount").sum()
     )

@@ -158,6 +158,7 @@ CREATE TRIGGER a_link_is_decided AFTER INSERT ON decisions BEGIN
     INSERT INTO stale_things SELECT m.kind, m.thing FROM grounds g
     JOIN mentions m ON m.member = g.a AND m.kind = g.basis AND m.thing = g.thing
     WHERE g.a = new.a AND g.b = new.b ON CONFLICT DO NOTHING;
+    UPDATE linking SET money = NULL WHERE new.kind = 'money';
 END;
 
 -- Calls stored in format 1 are read again for their mentions, by the model that scored them.

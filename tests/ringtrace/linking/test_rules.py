@@ -89,6 +89,15 @@ def test_a_call_that_names_a_rings_account_is_raised_and_stays_out(scene):
     assert (scene.raised(), scene.groups()) == ([], [["a", "b", "named"]])
 
 
+def test_a_dismissed_call_is_not_raised_again(scene):
+    scene.add("not flagged", refuted=[account(71)], rejected=[account(71)])
+    scene.add(a=[account(71)])
+    scene.judge("refuted", "refuted")
+    scene.decide("rejected", "a rejected", "refuted rejected")
+    scene.add(b=[account(71)])
+    assert scene.raised() == []
+
+
 def test_a_call_is_no_longer_raised_once_its_reason_is_gone(scene):
     scene.add("not flagged", named=[account(71)], other=[account(72)], third=[account(73)])
     scene.add(a=[account(71)], b=[account(72)], c=[account(73)])
@@ -100,7 +109,7 @@ def test_a_call_is_no_longer_raised_once_its_reason_is_gone(scene):
 
 
 @pytest.mark.parametrize(
-    ("count", "hub"), [(5, phone(MOBILE, "caller")), (10, account(99)), (10, phone(MOBILE))]
+    ("count", "hub"), [(5, phone(MOBILE, "caller")), (21, account(99)), (21, phone(MOBILE))]
 )
 def test_one_hub_does_not_fuse_many_rings(scene, count, hub):
     scene.add(**crews(count, 3, hub))

@@ -6,7 +6,7 @@ import pytest
 import ringtrace
 
 PROSECUTOR = (
-    "서울중앙지검 검사입니다. 본인 명의 대포통장이 범죄에 사용돼서 공범으로 구속될 수 있습니다. 수사 기밀이니 "
+    "서울중앙지검 검사입니다. 본인 명의 대포통장이 범죄에 사용돼서 공범으로 구속될 수 있습니다. "
     "가족한테도 말하지 마세요. 전화 끊지 마시고 예금을 국가 안전 계좌로 지금 바로 이체하세요. {} 입금하세요."
 )
 LENDER = (
@@ -17,14 +17,16 @@ CALLS = {
     "typed": PROSECUTOR.format("국민은행 482-910-375846 계좌로"),
     "spoken": LENDER.format("사팔이 다시 구일공 다시 삼칠오팔사육 으로"),
     "onward": LENDER.replace("오늘", "내일").format("신한은행 110-582-739164 로"),
-    "honest": "엄마, 김치 잘 받았어. 어제 말한 계좌번호가 국민은행 482910375846 맞아? 저녁 먹고 다시 전화할게.",
+    "honest": "엄마, 김치 받았어. 어제 말한 계좌번호가 국민은행 482910375846 맞아? 이따 다시 전화할게.",
 }
 TRANSFERS = """time,from_bank,from_account,to_bank,to_account,amount
 2026-03-02 10:00,우리,1002555000111,국민,482910375846,9000000
 2026-03-02 10:20,국민,482910375846,하나,35591002746,8900000
 2026-03-03 11:00,신한,110582739164,하나,35591002746,4000000
 """
-REPORT = "사건번호,피해자,일시,금액,입금은행,입금계좌\n가상-1,봉순례,2026-03-02 10:00,9000000,국민,482-910-375846\n"
+REPORT = """사건번호,피해자,일시,금액,입금은행,입금계좌
+가상-1,봉순례,2026-03-02 10:00,9000000,국민,482-910-375846
+"""
 NAMED = "MATCH (c:Call)-[:NAMES]->(a:Account)-[t:TRANSFER]->() RETURN c.name AS name, t.amount AS amount"
 RINGS = "MATCH (c:Call)-[:IN_RING]->(r:Ring) RETURN c.name AS name, r.id AS ring"
 
@@ -68,3 +70,14 @@ def test_similar_takes_names_or_ids_and_names_one_that_is_missing(demo_folder):
         assert found.equals(workspace.similar([found["id"][0]], top=3))
         with pytest.raises(ringtrace.RingtraceError, match="No call is named 'demo-00'"):
             workspace.similar(["demo-28", "demo-00"])
+
+
+def test_a_rejected_money_link_does_not_come_back_through_another_call(demo_folder):
+    with ringtrace.Workspace(demo_folder) as workspace:
+        money = workspace.links().filter(kind="money", standing="strong")
+        workspace.decide(money["link"].to_list(), "rejected")
+        apart = workspace.rings().height
+        for call in {*money["id_a"], *money["id_b"]} & set(workspace.calls()["id"]):
+            workspace.record_verdict(call, "refuted")
+        assert set(workspace.links().filter(kind="money")["standing"]) == {"rejected", "suggested"}
+        assert workspace.rings().height >= apart
