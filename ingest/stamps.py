@@ -14,6 +14,8 @@ _TIME = re.compile(rf"[\[(【<]\s?(?:오\s?[전후]\s?)?{_SPAN}\s?[\])】>]|(?<!
 _EXACT = re.compile(r"\[\d\d:\d\d:\d\d\.\d{3}\]")
 _FIELDS = re.compile(r"(?:(\d+):)?(\d+):(\d+)(?:[.,](\d+))?")
 _SURELY_WRITTEN = re.compile(r"\D|0\s?0?\s?:|.*:.*:", re.DOTALL)
+_BARE = re.compile(r"[\d\s:]+")
+_PARTICLE = re.compile(r"(?:[경쯤]?에[는도]?|까지[는만]?|부터[는요]?|[경쯤]|이?요|입니다)(?![가-힣])")
 _SURELY_SAID = re.compile(
     r"에|까지|부터|쯤|(?<!0\d:\d\d)(?:[가-힣]|\s(?:에는?|까지|부터|쯤에?|이요|입니다)\b)"
 )
@@ -25,17 +27,26 @@ def mark_stamps(text: str) -> tuple[str, list[str]]:
     A bare `10:30` is one only in a call that has surer ones.
     """
     times = _EXACT if _EXACT.match(text) else _TIME
-    if not any(time.start() == 0 or _SURELY_WRITTEN.match(time[0]) for time in times.finditer(text)):
+    unsaid = (time for time in times.finditer(text) if not _has_particle(time))
+    if not any(time.start() == 0 or _SURELY_WRITTEN.match(time[0]) for time in unsaid):
         return text, []
     written = []
 
     def mark(time: re.Match[str]) -> str:
-        if _SURELY_SAID.match(text, time.end()) and not _SURELY_WRITTEN.match(time[0]):
+        if _has_particle(time) or (
+            _SURELY_SAID.match(text, time.end()) and not _SURELY_WRITTEN.match(time[0])
+        ):
             return time[0]
         written.append(time[0])
         return STAMP
 
     return times.sub(mark, text), written
+
+
+def _has_particle(time: re.Match[str]) -> bool:
+    """`08:13에` was said, however it is spelled. `00:13에` is a stamp before a hesitation."""
+    bare = _BARE.fullmatch(time[0]) and not re.match(r"0\s?0?\s?:", time[0])
+    return bool(bare and _PARTICLE.match(time.string, time.end()))
 
 
 def offsets(written: Sequence[str]) -> list[float | None]:

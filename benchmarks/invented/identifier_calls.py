@@ -19,8 +19,13 @@ from benchmarks.invented.dictation import (
     say_host,
     spell,
 )
+from benchmarks.invented.engines import STYLES, Style
 
-SCENES = tomllib.loads(Path(__file__).with_name("identifier_scenes.toml").read_text("utf-8"))
+SCENES = {
+    name: scenes
+    for file in ("identifier_scenes.toml", "later_scenes.toml")
+    for name, scenes in tomllib.loads(Path(__file__).with_name(file).read_text("utf-8")).items()
+}
 _BANKS = [
     ("국민은행", "004", "######-##-######"), ("신한은행", "088", "110-###-######"),
     ("우리은행", "020", "1002-###-######"), ("농협", "011", "352-####-####-##"),
@@ -61,9 +66,10 @@ class InventedCall:
 def invent_calls(seed: int, count: int, scenes: str) -> list[InventedCall]:
     random = Random(seed)
     pool = [(role, scene) for role, some in SCENES[scenes].items() for scene in some]
+    styles = STYLES.get(scenes, {})
     calls = [InventedCall() for _ in range(count)]
     for call in calls:
-        parts = [_filled(random, call, *scene) for scene in random.sample(pool, random.randint(1, 4))]
+        parts = [_filled(random, call, *scene, styles) for scene in random.sample(pool, random.randint(1, 4))]
         parts += random.sample(_SMALL_TALK, 2)
         random.shuffle(parts)
         call.text = _laid_out("|".join(parts).split("|"), random.choice(_LAYOUTS))
@@ -82,7 +88,7 @@ def _groups(random: Random, shape: str) -> list[str]:
     return re.sub("[#N]", lambda mark: str(random.randint(2 * (mark[0] == "N"), 9)), shape).split("-")
 
 
-def _filled(random: Random, call: InventedCall, role: str, scene: str) -> str:
+def _filled(random: Random, call: InventedCall, role: str, scene: str, styles: dict[str, Style]) -> str:
     bank, code, shape = random.choice(_BANKS)
     holder = random.choice(_HOLDERS)
 
@@ -97,6 +103,10 @@ def _filled(random: Random, call: InventedCall, role: str, scene: str) -> str:
             delivery = random.choices(DELIVERIES, [4, 2, 1, 1, 1])[0]
             said = [code if "{bank}" in scene else None, holder if "{holder}" in scene else None]
             about = said if kind == "account" else []
+            if styles and random.random() < 0.5:
+                style = random.choice(list(styles))
+                call.truths.append(Truth(kind, "".join(groups), style, "at once", role, *about))
+                return styles[style](random, groups)
             call.truths.append(Truth(kind, "".join(groups), f"{plain}: {form}", delivery, role, *about))
             if kind == "phone" and not spoken and random.random() < 0.15:
                 groups = ["+82", groups[0][1:], *groups[1:]]

@@ -46,8 +46,9 @@ def phone_fit(said: Squeezed, reading: Reading, heard: list[Heard], end: int) ->
 def _is_account(said: Squeezed, start: int, end: int, banking: Heard | None) -> bool:
     near, far = said.before(start, NEAR), said.before(start, 2 * NEAR)
     payment = forms.PAYMENT_AFTER.match(said.text, end)
-    # Papers are sent to a phone too, so `보내` alone does not settle it.
-    if "평생계좌" in near or (payment and (banking or not payment["sent"] or "원" in payment[0])):
+    # Papers are sent to a phone too, so `보내`, or a fax's `넣어`, does not settle it.
+    papers = payment and (payment["sent"] or ("팩스" in near and "넣" in payment[0]))
+    if "평생계좌" in near or (payment and (banking or not papers or "원" in payment[0])):
         return True
     if banking and (
         (banking.cue is ACCOUNT and start - banking.end < NEAR)

@@ -40,6 +40,8 @@ class Reading(NamedTuple):
     def groups(self) -> list[int]:
         """The lengths of its parts. Gaps count only if they do not part digit from digit."""
         lengths = self._lengths(ignored=Cut.NONE)
+        if max(lengths) == 1 and len({cut for _, cut in self.cuts}) == 1:
+            return [len(lengths)]
         return lengths if lengths.count(1) < 2 else self._lengths(ignored=Cut.GAP)
 
     def _lengths(self, ignored: Cut) -> list[int]:

@@ -8,19 +8,20 @@ from typing import NamedTuple
 from ingest.squeezed import Squeezed
 
 _NATIVE = ["하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉", "제로"]
-SPOKEN = dict(zip([*_NATIVE, *"공영일이삼사오육륙칠팔구"], "1234567890" + "001234566789", strict=True))
+SPOKEN = dict(zip([*_NATIVE, *"빵공영일이삼사오육륙칠팔구"], "1234567890" + "0001234566789", strict=True))
 _UNITS = {"천": 1000, "백": 100, "십": 10}
 DASHES = r"\-‐‑‒–—―−ㅡᅳ"
 
 # These patterns are also read by Polars, which has no look-around.
-FIGURE = f"(?:{'|'.join(_NATIVE)}|[0-9공영일이삼사오육륙칠팔구천백십])"
+FIGURE = f"(?:{'|'.join(_NATIVE)}|[0-9빵공영일이삼사오육륙칠팔구천백십])"
 _LINK = "에|의|다시|하이픈|[대데]시|빼기|국에?"
 _NOD = (
     "[네예넵응음어아요고]|번에?|그리고|하고|그?다음[에은]?|마지막[은에]?|잠[시깐]만|계속|말씀하세요"
     "|적[었으][셨]?(?:어요|나요|습니다|죠)|맞[아나]요|맞습니다|맞고요|[뒷끝]자리[는가]|뒤[에는]|가운데[는가]"
+    "|뭐냐|뭐더라|보자|저기|이제|그니까|그러니까|그"
 )
 _REDO = "가?아니[요다고라야]?|말고|죄송(?:합니다|해요)"
-JOINT = f"(?:[{DASHES}.,/?!~·()]|{_REDO}|{_NOD}|{_LINK})"
+JOINT = f"(?:[{DASHES}.,/_?!~·()]|{_REDO}|{_NOD}|{_LINK})"
 
 _FIGURE = re.compile(FIGURE)
 _JOINT = re.compile(rf"(?:{JOINT}{{1,12}}?|만(?=[일이삼사오육칠팔구]?[천백십]))(?={FIGURE})")
@@ -71,15 +72,23 @@ def run_at(said: Squeezed, place: int, loosest: Cut = Cut.REDO, dots: bool = Tru
         place = figure.end
         if _DAY.match(said.text, place) and place not in said.gaps:
             break
-        if _FIGURE.match(said.text, place):
+        filler = said.text.startswith("이제", place) and place in said.gaps and place + 1 not in said.gaps
+        if _FIGURE.match(said.text, place) and not filler:
             cut = Cut.GAP if place in said.gaps else Cut.NONE
-        elif (joint := _JOINT.match(said.text, place)) and "에요" not in joint[0]:
+        elif (joint := _JOINT.match(said.text, place)) and (
+            "에요" not in joint[0] or _goes_on(said, joint, length)
+        ):
             cut, place = _cut(said, joint), joint.end()
         else:
             break
         if cut > loosest or (cut is Cut.DOT and not dots) or (cut is Cut.REDO and length >= _WHOLE):
             break
     return run
+
+
+def _goes_on(said: Squeezed, joint: re.Match[str], length: int) -> bool:
+    """`에요` ends a number, unless it is still too short and a typed group follows."""
+    return length < _WHOLE and said.text[joint.end() : joint.end() + 2].isdigit()
 
 
 def figure_at(said: Squeezed, start: int, cut: Cut) -> Figure | None:
@@ -121,7 +130,7 @@ def _count(words: str) -> int:
 
 def _cut(said: Squeezed, joint: re.Match[str]) -> Cut:
     words = joint[0]
-    if not words.strip(DASHES + "()만") or _THOUSANDS.match(said.text, joint.start()):
+    if not words.strip(DASHES + "()_만") or _THOUSANDS.match(said.text, joint.start()):
         return Cut.DASH
     if words in ".·" and joint.end() not in said.gaps:
         return Cut.DOT

@@ -39,9 +39,12 @@ def fit(said: Squeezed, reading: Reading, heard: list[Heard]) -> tuple[Sort, flo
     if len(digits) > 8 and forms.LABEL_AFTER.match(text, end):
         return Sort.OTHER, 5
 
+    if len(digits) == 12 and digits[:6] == digits[6:] and len(set(digits)) > 2:
+        return None  # a code, said twice
+
     long_enough = len(digits) in _ACCOUNT_LENGTHS
     bank, beside = bank_near(said, start, end) if 10 <= len(digits) <= MOST_DIGITS else (None, False)
-    beside = beside and not _is_strewn(groups)
+    beside = beside and (reading.loosest <= Cut.GAP or not _is_strewn(groups))
     like = likeness(digits, groups, bank)
     as_account = Sort.ACCOUNT, (5 if long_enough else 2) + like - (len(digits) == 10)
     plainly = long_enough and not is_labelled(start, heard)
@@ -106,6 +109,9 @@ def _may_be_secret(text: str, reading: Reading, distance: int, like_an_account: 
         return False
     answered = bool(_ANSWERED.match(text, end))
     if any(len(figure.digits) > 1 for figure in reading.figures):
+        # No word has so many syllables of counting, and a sum would have its unit.
+        if len(digits) in (4, 6) and end - start > 4 and distance < NEAR:
+            return True
         return answered and end - start > (1 if distance < NEAR / 2 else 3) and distance < 2 * NEAR
     halting = len(digits) < 6 and reading.loosest >= Cut.PAUSE
     everyday = _EVERYDAY.fullmatch(text, start, end) and (len(digits) < 6 or distance > 8)

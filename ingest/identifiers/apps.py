@@ -13,16 +13,17 @@ _REMOTE, _KNOWN = (
     for table in ("remote_apps", "apps")
 )
 _APP = "(?:앱|어플(?:리케이션)?|애플리케이션|프로그램)"
-_INSTALL = "설치|깔[아고으]|다운|내려받|실행"
+_INSTALL = "설치|깔[아고으면]|까[시세]|다운|내려받|실행"
 _CALLED = f"(?!(?<=[킴림])이)(?:이?라는|이?라고하는|이?라고[되돼]어?있는|이?란)?{_APP}"
+_INTRODUCED = "(?!(?<=[킴림])이)이?(?:라는[걸거것]|라고있(?:어요|는데요?|거든요|죠)[.,?]?(?=[그이][거걸]))"
 SIGN = (
     rf"(?i:{'|'.join(_REMOTE)}|\.apk)|{_APP}.{{0,25}}(?:{_INSTALL})"
-    rf"|(?:스토어|마켓)에서.{{2,25}}(?:{_INSTALL}|검색)"
+    rf"|(?:스토어|마켓)에서.{{2,25}}(?:{_INSTALL}|검색|받[으아])|(?:라고있|라는[걸거것]).{{0,20}}(?:{_INSTALL})"
 )
 
 _REMOTE_AT = re.compile("|".join(_REMOTE), re.IGNORECASE | re.ASCII)
 _AFTER_NAME = re.compile(
-    rf"['\"’”]?(?:({_CALLED})(?=[^.?]{{0,25}}?(?:{_INSTALL}))|(\.apk)|(?<![을를])(?:[을를]|이?라고)?(?=검색|{_INSTALL}))",
+    rf"['\"’”]?(?:({_CALLED}|{_INTRODUCED})(?=[^.?]{{0,25}}?(?:{_INSTALL}))|(\.apk)|(?<![을를])(?:[을를]|이?라고)?(?=검색|(?<!다운|내려|로드)받[으아]|{_INSTALL}))",
     re.IGNORECASE,
 )
 _BEFORE_NAME = re.compile("(?:스토어|마켓)에서$")

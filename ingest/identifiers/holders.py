@@ -5,20 +5,22 @@ import re
 from ingest.speakers import GIVEN, SURNAME
 
 _FAMILY = f"(?:남궁|황보|제갈|선우|독고|{SURNAME})"
-_CLOSE = "입니다|이고|이구요|이에요|예요|이요|이며|이야|이라고|이시|님|씨|으?로|앞으로|명의|맞|[^가-힣]|$"
+_CLOSE = (
+    "입니다|이고|이구요|이에요|예요|이요|이며|이야|이라고|이시|님|씨|으?로|앞으로|명의|맞|뜨|나오|[^가-힣]|$"
+)
 _RANK = "(?:검사|수사관|사무관|[과팀부실차계]장|대리|주임|법무사|변호사)"
 _COMPANY = r"(?:\(주\)|주식회사)[가-힣A-Za-z]{2,10}?"
 _LABEL = (
-    r"(?:예금주|수취인|받[는으]시?는?(?:분|사람)|명의자|계좌주|(?<![제내])이름(?=[은이]))(?:명|성함|이름)?(?:[은는:]|[이가](?="
+    r"(?:예금주|수취인|받[는으]시?는?(?:분|사람|쪽)|명의자|계좌주|(?<![제내])이름(?=[은이]))(?:명|성함|이름)?(?:[은는:]|[이가](?="
     + _FAMILY
-    + "..))?,?"
+    + "..))?(?:요|뭐예요|어떻게되[세나]요)?[,?]?"
 )
 _LABELLED = [
     re.compile(rf"{_LABEL}(?:[가-힣]{{2,6}}[팀원청]의?)??({name})(?={close})")
     for name, close in (
         (_COMPANY, _CLOSE),
         (f"{_FAMILY}[가-힣]{{2}}(?<![이님씨고요야입])", f"{_CLOSE}|{_RANK}|[로고요]"),
-        (f"{_FAMILY}[가-힣]", _CLOSE),
+        (f"{_FAMILY}[가-힣]", f"{_CLOSE}|요"),
         (f"{_FAMILY}{GIVEN}{{2}}", ""),
     )
 ]
@@ -28,6 +30,7 @@ _OWNS = re.compile(
 )
 _FOLLOWS = re.compile(
     rf"[^가-힣]*(?:이고요?|[가-힣]{{2,4}}(?:은행|뱅크)|농협)?[^가-힣]*({_NAME})(?={_CLOSE}|로|한테|에게)"
+    rf"|[^가-힣]*({_FAMILY}{GIVEN})(?=입니다|[님씨])"
 )
 _PRECEDES = re.compile(
     rf"(?:은행|뱅크|농협|금고|우체국),?({_FAMILY}{GIVEN}{{1,2}}|{_FAMILY}[가-힣]{{2}}(?<![은는이가에로요고서좌장호점다])),?$"
@@ -47,4 +50,5 @@ def holder_between(before: str, after: str) -> str | None:
         _OWNS.search(before[-22:]),
         *(pattern.search(before[-40:]) for pattern in _LABELLED),
     ]
-    return next((name[1] for name in names if name and not _NO_NAME.match(name[1])), None)
+    found = (name[name.lastindex or 1] for name in names if name)
+    return next((name for name in found if not _NO_NAME.match(name)), None)

@@ -47,12 +47,12 @@ def number_found(kind: Mention, digits: str, start: int, end: int, role: Role) -
         shared = len(digits) < 7 or is_call_centre(digits) or digits in _PUBLIC_PHONES or len(set(own)) == 1
         shared = shared or own.startswith("0000") or len(own.replace("0", "")) < 2
     else:
-        shared = (
-            len(set(digits[3:])) == 1
-            or len(digits.replace("0", "")) < 4
-            or any(digits in each for each in _COUNTING)
-        )
+        shared = len(set(digits[3:])) == 1 or len(digits.replace("0", "")) < 4 or _counts(digits)
     return Found(kind, digits, start, end, role, shared)
+
+
+def _counts(digits: str) -> bool:
+    return any(digits in each for each in _COUNTING)
 
 
 def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
@@ -74,11 +74,15 @@ def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
             phone = normalise_phone("+" * (text[start - 1 : start] == "+") + digits) or digits
             yield number_found(Mention.PHONE, phone, start, end, role_between(Mention.PHONE, before, after))
         else:
-            found = number_found(
-                Mention.ACCOUNT, digits, start, end, role_between(Mention.ACCOUNT, before, after)
-            )
             bank, _ = bank_near(said, start_of_all, end_of_all, low, high)
-            yield replace(found, bank=bank, holder=holder_between(before, after))
+            holder = holder_between(before, after)
+            role = role_between(Mention.ACCOUNT, before, after)
+            if role is Role.UNCLEAR and bank and holder:
+                role = Role.PAY_TO  # the three together are what a transfer asks for
+            found = number_found(Mention.ACCOUNT, digits, start, end, role)
+            if _counts(digits) and bank and role is Role.PAY_TO:
+                found = replace(found, shared=False, weight=_TEXTBOOK_WEIGHT)
+            yield replace(found, bank=bank, holder=holder)
 
 
 def find_short_codes(said: Squeezed) -> Iterator[Found]:

@@ -10,6 +10,9 @@ from ingest.masking import mask
 # Invented numbers. Braces mark what must be hidden.
 CASES = [
     "비밀번호는 {1234}입니다",
+    "문자로 여섯 자리 갔죠\n{482915}요",
+    "폰에 숫자 온 거 불러 줘 {482915}",
+    "비밀번호 {육천오백삼십사} 적어서 넣으세요",
     "비밀번호는 {일이삼사}",
     "비밀번호는 {일이삼사}이고요",
     "비밀번호는 {일이삼사} 이구요",

@@ -170,3 +170,11 @@ def test_labels_and_line_breaks_change_no_syllable_of_real_calls(corpus_path):
         # Counted, so that a failure prints no real call.
         changed = sum(a != b for a, b in zip(syllables(*variant), expected, strict=True))
         assert changed == 0
+
+
+@pytest.mark.parametrize(
+    "said", ["08:13에 출금됐습니다", "어제 09:01:30까지 오세요", "네 08:13에 한 번 11:20:30에 또 한 번"]
+)
+def test_a_time_with_a_particle_was_said(said):
+    texts, _ = prepare(pl.DataFrame({"call": ["a", "b"], "text": [said, f"[00:05] {said}"]}))
+    assert texts["text"].to_list() == [said, said]
