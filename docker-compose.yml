@@ -105,7 +105,9 @@ services:
     <<: *ringtrace
     profiles: [dask]
     entrypoint: [dask]
-    command: [worker, "tcp://scheduler:8786", --nthreads, "1", --worker-port, "8788", --no-dashboard]
+    # Dask would allow it one core's share of the memory, which on many cores is less than torch takes.
+    command:
+      [worker, "tcp://scheduler:8786", --nthreads, "1", --memory-limit, 3GB, --worker-port, "8788", --no-dashboard]
     environment:
       OMP_NUM_THREADS: "1"
       POLARS_MAX_THREADS: "1"

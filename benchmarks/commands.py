@@ -62,6 +62,7 @@ def untimed() -> list[str]:
 def write_inputs(folder: Path) -> None:
     for seed in (1001, 1002):
         write_new_evidence(folder, seed)
+    write_new_evidence(folder, 1004, 2_000)
     calls = invented_calls(200, 1003, truth=True)
     calls.select("text", label=pl.col("crew").is_not_null().cast(int)).write_csv(folder / "labelled.csv")
     label = np.arange(10_000) % 50 == 0
@@ -85,7 +86,7 @@ def measure(name: str, job: Job, line: list[str], folder: Path, repeats: int) ->
             try:
                 runs.append(timed(*line, folder=folder))
             except SystemExit as failure:
-                print(f"{name:60.59} FAILED: {str(failure).strip().splitlines()[-1:]}", flush=True)
+                print(f"{name:60.59} FAILED\n{failure}", flush=True)
                 return False
             spent.append(sum(os.times()[2:4]) - before)
     calls = [float(found) for run in runs for found in re.findall(r"^call (\S+)$", run.messages, re.M)]

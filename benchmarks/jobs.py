@@ -47,7 +47,7 @@ COMMANDS = [
     Job("train transactions normal.csv --out transaction-model"),
     *_reads("score transactions.csv --model transaction-model"),
     Job("evaluate transactions transactions.csv --seeds 1"),
-    Job("train transfers new-1001/transfers.csv --out transfer-model"),
+    Job("train transfers new-1004/transfers.csv --out transfer-model"),
     Job("train calls labelled.csv --steps 20 --out call-model"),
     Job("evaluate calls labelled.csv --steps 20 --seeds 1 --only attention"),
 ]
