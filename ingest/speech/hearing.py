@@ -51,7 +51,7 @@ class _Window:
     heard: Heard
 
     def listen(self, start: int, end: int, halvings: int) -> None:
-        """What follows a loop, an invention or an early stop is heard afresh. What gives no words is heard in halves."""
+        """What follows the last good phrase is heard afresh. What gives none is heard in halves."""
         while span := self.track.trimmed(start, end):
             start, end = span
             reached = self._take(start, end)

@@ -1,4 +1,4 @@
-"""Where somebody speaks, and on which channel. Whisper is shown nothing else, since it finds words in silence."""
+"""Where somebody speaks, and on which channel. Whisper hears nothing else: it finds words in silence."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

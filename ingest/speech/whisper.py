@@ -46,7 +46,8 @@ class Whisper:
         except Exception as error:  # the hub, its HTTP client and each file's parser all have their own
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise RingtraceError(
-                f"the speech model {name} does not load ({cause}); RINGTRACE_WHISPER names another, or a folder"
+                f"the speech model {name} does not load ({cause}); "
+                "RINGTRACE_WHISPER names another, or a folder"
             ) from error
 
     def _load(self, folder: Path) -> None:
@@ -94,7 +95,8 @@ class Whisper:
         `generate` cannot give the last without sampling, which would give other words each time. No earlier
         words are given as a prompt, so one invention cannot breed more.
         """
-        model, tokens, odds = self._model, list(self._prompt), []
+        model, tokens = self._model, list(self._prompt)
+        odds: list[float] = []
         features = self._features(samples, sampling_rate=16_000, return_tensors="pt").input_features
         encoded = model.get_encoder()(features.to(model.device, model.dtype))
         cache, silence = None, 0.0

@@ -85,6 +85,13 @@ def test_the_same_sound_again_needs_no_model_even_after_a_restore(site, tmp_path
     assert [path for path in (tmp_path / "restored" / "evidence").rglob("*") if path.is_file()] == []
 
 
+def test_classify_transcribes_too(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("RINGTRACE_WHISPER", str(model))
+    (tmp_path / "a.mp3").write_bytes(MP3)
+    heard, typed = ringtrace.classify(tmp_path), ringtrace.classify_texts(f"{SENTENCE}\n{SENTENCE}")
+    assert heard.drop("name").equals(typed.drop("name"))
+
+
 def test_without_the_extra_only_the_recording_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(transcriber, "find_spec", lambda name: None)
     (tmp_path / "a.amr").write_bytes(amr(1))

@@ -13,7 +13,7 @@ UNHEARD_LISTED = 10
 
 
 def read(path: Path, content: bytes, locked: bytes | None = None) -> SourceFile:
-    """A renamed copy gives the call that the recording first gave. `locked` is the evidence, if it differs."""
+    """A renamed copy gives the call that it first gave. `locked` is the evidence, if it differs."""
     heard = current().transcribe(composed(path.name), content, locked or content)
     found = call_of(Path(heard.name), content, [Segment(*one) for one in heard.segments], "Recording")
     notices = [f"its words are a machine's transcript, by {heard.model}", *heard.flaws]
