@@ -14,6 +14,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from sqlite3 import Connection
 
+STRIKE = "strike"
+
 _author: ContextVar[str | None] = ContextVar("author", default=None)
 
 
@@ -44,6 +46,21 @@ def log(db: Connection, action: str, detail: Mapping[str, object]) -> None:
     db.execute("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?)", (*entry, _digest(previous, *entry)))
 
 
+def strike(db: Connection, details: Mapping[int, Mapping[str, object]]) -> None:
+    """Give these entries new details, for an erasure. They keep their digests, so every seal stays good.
+
+    A new entry vouches for each as it now stands, so it can be changed no more quietly than before.
+    """
+    trigger = "audit_is_never_changed"
+    (again,) = db.execute("SELECT sql FROM sqlite_schema WHERE name = ?", (trigger,)).fetchone()
+    db.execute(f"DROP TRIGGER {trigger}")
+    sql, vouched = "UPDATE audit SET detail = ? WHERE id = ? RETURNING digest, at, author, action, detail", {}
+    for number, detail in details.items():
+        vouched[number] = _digest(*db.execute(sql, (json.dumps(detail, sort_keys=True), number)).fetchone())
+    db.execute(again)
+    log(db, STRIKE, {"entries": vouched})
+
+
 class Fault(StrEnum):
     ALTERED = "An entry was altered."
     REMOVED = "Entries were removed."
@@ -65,17 +82,30 @@ class Chain:
 def verify(db: Connection, seal: str = "") -> Chain:
     """Whoever can write the file can forge a whole new chain. Only a `seal` kept elsewhere shows that."""
     previous, count, sealed = "", 0, not seal
+    vouched = _vouched(db)
     for number, *entry, digest in db.execute(
         "SELECT id, at, author, action, detail, digest FROM audit ORDER BY id"
     ):
         if number != count + 1:
             return Chain(count, previous, Fault.REMOVED)
-        if digest != _digest(previous, *map(str, entry)):
+        said = list(map(str, entry))
+        if digest != _digest(previous, *said) and vouched.get(str(number)) != _digest(digest, *said):
             return Chain(count, previous, Fault.ALTERED)
         previous, count, sealed = digest, number, sealed or digest == seal
     # SQLite keeps the highest id that it ever gave.
     (given,) = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'audit'").fetchone() or (0,)
     return Chain(count, previous, Fault.CUT if given > count else None if sealed else Fault.SEAL_ABSENT)
+
+
+def _vouched(db: Connection) -> dict[str, str]:
+    """By id, from later entries only, and never for an entry that vouches for others."""
+    sql = """
+        SELECT e.key, e.value
+        FROM audit a, json_each(iif(json_valid(a.detail), a.detail, '{}'), '$.entries') e
+        JOIN audit struck ON struck.id = e.key AND struck.id < a.id AND struck.action != a.action
+        WHERE a.action = ? ORDER BY a.id
+    """
+    return dict(db.execute(sql, (STRIKE,)))
 
 
 def _digest(*parts: str) -> str:

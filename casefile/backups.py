@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
-from casefile import audit, imports, inspection
+from casefile import audit, imports, inspection, keys, transcriptions
 from casefile.archive import Manifest, packing
 from casefile.connections import connected, explained, settle_names, snapshot
 from casefile.folder import DATABASE, MODELS, Casefile
@@ -15,7 +15,7 @@ from casefile.inspection import Problem
 from records.errors import RingtraceError
 
 # The names that a backup may hold.
-CONTENTS = re.compile(rf"[^/]+\.sqlite|(evidence|layouts|{MODELS})/.+")
+CONTENTS = re.compile(rf"[^/]+\.sqlite|{re.escape(keys.FILE)}|(evidence|layouts|{MODELS})/.+")
 # A model's folder may hold other things too, such as the calls that it was trained on.
 MODEL_PARTS = ("model.json", "weights.safetensors", "encoder/**/*")
 
@@ -56,6 +56,8 @@ def _pack(casefile: Casefile, scratch: Path, tell: Callable[[int, int], None]) -
     with connected(copies[DATABASE]) as db:
         originals, models = inspection.originals(db), _models_needed(db)
     files = copies | dict(_within(casefile.layouts, "layouts", "*.toml"))
+    if (casefile.folder / keys.FILE).is_file():
+        files[keys.FILE] = casefile.folder / keys.FILE
     for number, folder in enumerate(models, 1):
         if parts := dict(_within(Path(folder), f"{MODELS}/{number}", *MODEL_PARTS)):
             manifest.models[folder] = f"{MODELS}/{number}"
@@ -66,7 +68,9 @@ def _pack(casefile: Casefile, scratch: Path, tell: Callable[[int, int], None]) -
     with packing(scratch / "draft", manifest) as add:
         for name, path in files.items():
             add(name, path)
-        for name, path in _within(casefile.evidence, "evidence", f"{imports.HELD}/*"):
+        for name, path in _within(
+            casefile.evidence, "evidence", f"{imports.HELD}/*", f"{transcriptions.FOLDER}/*"
+        ):
             with suppress(FileNotFoundError):  # it has been read or given up meanwhile
                 add(name, path)
 

@@ -9,16 +9,19 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from casefile import keys
 from casefile.connections import connected, explained
 from casefile.migrations import FORMAT, format_of, lay_out, migrate, stored_format
 from records.errors import RingtraceError
+from records.pseudonyms import NO_WORDS
 
 DATABASE = "casefile.sqlite"
 MODELS = "call-models"  # those that came out of a backup
 RESTORING = ".restoring"  # holds a backup's files until they have been verified
 # The names in a workspace's folder that are Ringtrace's. The folder may hold other things too.
 OWN = re.compile(
-    rf"evidence|graph|layouts|uploads|backups|{MODELS}|{re.escape(RESTORING)}|\w+\.lock"
+    rf"evidence|graph|layouts|backups|{MODELS}|{re.escape(RESTORING)}|\w+\.lock"
+    rf"|{re.escape(keys.FILE)}"
     r"|.+\.sqlite(\.new)?(-wal|-shm|-journal)?"
 )
 PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
@@ -32,7 +35,7 @@ class Casefile:
         self.evidence = self.folder / "evidence"
         self.graph = self.folder / "graph"
         self.layouts = self.folder / "layouts"
-        self.uploads = self.folder / "uploads"
+        self.uploads = self.evidence / "uploads"  # nothing in them is masked yet
         self.backups = self.folder / "backups"
         self._path = self.folder / DATABASE
         if not self._path.is_file():
@@ -44,12 +47,15 @@ class Casefile:
             with self.lock():
                 migrate(self._path, self.backups)
         with self.read() as db:
-            self.id, invented = db.execute("SELECT id, invented FROM workspace").fetchone()
-        self.invented = bool(invented)
+            sql = "SELECT id, invented, key_check FROM workspace"
+            self.id, invented, self.key_check = db.execute(sql).fetchone()
+        self.invented, self.minimal = bool(invented), self.key_check is not None
 
     @classmethod
-    def create(cls, folder: Path, invented: bool = False) -> Self:
-        """The workspace in this folder, made first if there is none."""
+    def create(
+        cls, folder: Path, invented: bool = False, minimal: bool = False, key: str | None = None
+    ) -> Self:
+        """The workspace in this folder, made first if there is none. A `key` is made if need be."""
         if not (folder / DATABASE).exists():
             with founding(folder):
                 if not (folder / DATABASE).exists():
@@ -57,8 +63,18 @@ class Casefile:
                         raise RingtraceError(f"A restore into {folder} was cut short: run it again.")
                     for part in ("evidence", "graph"):
                         (folder / part).mkdir(mode=0o700, exist_ok=True)
-                    lay_out(folder / DATABASE, invented)
-        return cls(folder)
+                    lay_out(folder / DATABASE, invented, keys.make(folder, key).check if minimal else None)
+        casefile = cls(folder)
+        if minimal and not casefile.minimal:
+            raise RingtraceError(
+                f"{folder} is an ordinary workspace, and only a new one can be minimal. "
+                "Name another --workspace."
+            )
+        return casefile
+
+    def refuse_if_minimal(self, why: str = NO_WORDS) -> None:
+        if self.minimal:
+            raise RingtraceError(why)
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of the workspace's own files, or lies in one of its own folders."""

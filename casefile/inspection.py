@@ -17,7 +17,7 @@ FROM_BACKUP = "Put a backup in a new workspace with `ringtrace restore`."
 
 @dataclass(frozen=True)
 class Problem:
-    part: str  # evidence, casefile, audit, modes, model or graph
+    part: str  # evidence, casefile, audit, modes, model, key or graph
     problem: str
     remedy: str
 

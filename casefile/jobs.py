@@ -19,6 +19,7 @@ from filelock import FileLock
 from casefile import audit
 from casefile.connections import connected
 from casefile.migrations import refuse_newer
+from casefile.tables import AMONG, listed
 
 DATABASE = "jobs.sqlite"
 KEPT = 200  # jobs that have ended. What they did is in the casefile.
@@ -114,6 +115,12 @@ class Jobs:
 
     def end(self, job: str, error: str | None = None) -> None:
         self._set(job, _PENDING, state=(State.FAILED if error else State.DONE).value, error=error)
+
+    def forget(self, deliveries: list[int], jobs: list[str]) -> list[str]:
+        """Delete these jobs and those of these deliveries, even if they wait. Returns their ids."""
+        sql = f"DELETE FROM jobs WHERE delivery IN {AMONG} OR id IN {AMONG} RETURNING id"
+        with self._writing() as db:
+            return [job for (job,) in db.execute(sql, (str(deliveries), *listed(jobs))).fetchall()]
 
     def _set(self, job: str, condition: str, flush: bool = True, **values: object) -> bool:
         sql = f"UPDATE jobs SET {', '.join(f'{name} = ?' for name in values)} WHERE id = ? AND {condition}"

@@ -48,7 +48,7 @@ def stored_format(path: Path) -> int:
         return format_of(db, path)
 
 
-def lay_out(path: Path, invented: bool) -> None:
+def lay_out(path: Path, invented: bool, key_check: str | None = None) -> None:
     """Built under another name, so that a casefile is either whole or absent."""
     draft = Path(f"{path}.new")
     draft.unlink(missing_ok=True)
@@ -59,6 +59,8 @@ def lay_out(path: Path, invented: bool) -> None:
         db.execute(
             "INSERT INTO workspace (id, at, invented) VALUES (?, ?, ?)", (workspace, audit.now(), invented)
         )
+        if key_check:
+            db.execute("UPDATE workspace SET key_check = ?", (key_check,))
         audit.log(db, "create", {"workspace": workspace, "format": FORMAT})
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import audit, members
+from casefile import audit, erasures, members
 from casefile.calls import mark, sizes
 from casefile.tables import AMONG, delete, insert, listed, select
 from records.frames import FACT_ATTENTION, PASSAGES, QUALIFIER_ATTENTION, SCORES, Scoring, Status, conform
@@ -55,7 +55,7 @@ def stale(db: Connection, model: Path | None, cues: str) -> pl.DataFrame:
 def unfinished(db: Connection) -> bool:
     """Whether a run stopped part of the way, or is still going."""
     sql = "SELECT EXISTS (SELECT 1 FROM waiting) OR EXISTS (SELECT 1 FROM calls WHERE graph IS NULL)"
-    return bool(db.execute(sql).fetchone()[0]) or members.unlinked(db)
+    return bool(db.execute(sql).fetchone()[0]) or members.unlinked(db) or erasures.unfinished(db)
 
 
 def save(db: Connection, scoring: Scoring, version: str, model: Path | None) -> None:

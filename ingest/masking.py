@@ -28,10 +28,11 @@ def mask(texts: pl.Series) -> pl.Series:
     asked = squeezed.str.contains(ANY_SECRET).arg_true()
     asked = asked.filter(squeezed.gather(asked).str.contains(f"{FIGURE}(?:{_NEXT}){{2}}|{_MIXED}"))
     rows = pl.concat([asked, squeezed.str.contains(f"{FIGURE}(?:{_NEXT}){{12}}").arg_true()]).unique().sort()
-    return texts.clone().scatter(rows, [_masked(text) for text in texts.gather(rows)])
+    return texts.clone().scatter(rows, [masked(text) for text in texts.gather(rows)])
 
 
-def _masked(text: str) -> str:
+def masked(text: str) -> str:
+    """As `mask`, for one text."""
     said = Squeezed(text)
     characters = list(text)
     for place in _secret_places(Squeezed(said.text)):

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from casefile import audit, calls, imports, members, namings, scores
+from casefile.changes import Change, together
 from casefile.folder import Casefile
 from graph.store import GraphStore
 from ingest.details import find_details
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class _Findings:
+class Findings:
     """All that is read from some calls' words."""
 
     calls: list[str]
@@ -95,7 +96,7 @@ class CallPath:
         raw = raw.with_columns(call=pl.int_range(pl.len()).cast(pl.String))
         texts, turns = prepare(raw.select("call", "text"))
         found = raw.with_columns(texts["text"], position="call")
-        found = found.with_columns(call_ids(found))
+        found = found.with_columns(self._ids(found))
         with self._casefile.read() as db:
             known = calls.known(db, found["call"].to_list())
         found = found.with_columns(new=pl.col("call").is_first_distinct() & ~pl.col("call").is_in(known))
@@ -103,18 +104,22 @@ class CallPath:
         turns = turns.rename({"call": "position"}).join(
             new.select("position", "call"), on="position", maintain_order="left"
         )
-        if new.height:
-            findings = self._find(new, turns)
-            if model:  # no call may be left waiting for a model that does not load
-                self.check(model)
+        add = self._adding(new, turns, model) if new.height else together()
         with self._casefile.write() as db:
-            if new.height:
-                calls.add(db, new, turns)
-                self._save(db, findings, model)
+            add(db)
             supplied = {file: imports.record(db, originals[file]) for file in found["file"].unique().sort()}
             sources = found.select("call", pl.col("file").replace_strict(supplied).alias("import"), "row")
             imports.add_sources(db, sources)
         return found.select("file", "call", "new", lines=raw["text"].str.count_matches("\n") + 1)
+
+    def _ids(self, found: pl.DataFrame) -> pl.Series:
+        return call_ids(found)
+
+    def _adding(self, new: pl.DataFrame, turns: pl.DataFrame, model: Path | None) -> Change:
+        findings = self._find(new, turns)
+        if model:  # no call may be left waiting for a model that does not load
+            self.check(model)
+        return together(lambda db: calls.add(db, new, turns), lambda db: self._save(db, findings, model))
 
     def _refresh_facts(self, model: Path | None) -> None:
         with self._casefile.read() as db:
@@ -126,14 +131,14 @@ class CallPath:
             with self._casefile.write() as db:
                 self._save(db, findings, model)
 
-    def _find(self, found: pl.DataFrame, turns: pl.DataFrame) -> _Findings:
+    def _find(self, found: pl.DataFrame, turns: pl.DataFrame) -> Findings:
         texts = conform(found, TEXTS)
         extraction = self._extractor.extract(texts)
         named = [find_identifiers(found.select("call", "text", "caller", "callee")), find_details(texts)]
         quotes = quote(texts, turns, extraction.facts)
-        return _Findings(texts["call"].to_list(), extraction, quotes, pl.concat(named))
+        return Findings(texts["call"].to_list(), extraction, quotes, pl.concat(named))
 
-    def _save(self, db: Connection, found: _Findings, model: Path | None) -> None:
+    def _save(self, db: Connection, found: Findings, model: Path | None) -> None:
         calls.save_facts(db, found.calls, found.extraction, found.quotes, self._extractor.fingerprint)
         members.enrol(db, found.calls)
         namings.save(db, found.calls, found.mentions)

@@ -28,7 +28,7 @@ def original(casefile: Casefile, call: str, password: str) -> tuple[str, str]:
     for path, row, sha256 in sources.select("path", "row", "sha256").iter_rows():
         try:
             found = _read(casefile, Path(path), sha256, password)
-            return _words(found.filter(pl.col("row").eq_missing(row), name=name), call), sha256
+            return _words(found.filter(pl.col("row").eq_missing(row)), name, call), sha256
         except (Locked, Unavailable) as fault:
             faults.append(fault)
     raise faults[0] if faults else Unavailable(Missing.GONE)
@@ -61,8 +61,10 @@ def _is_locked_zip(content: bytes) -> bool:
         return False
 
 
-def _words(placed: pl.DataFrame, call: str) -> str:
+def _words(placed: pl.DataFrame, name: str, call: str) -> str:
     """Two sheets may have one name in one row. Another call's words must never be shown for this one's."""
+    # The last call that an erasure leaves in a table is named without its row.
+    placed = placed.filter((pl.col("name") == name) | (pl.col("name") == name.rpartition("-")[0]))
     if placed.height > 1:
         texts = prepare(placed.select("text", call=pl.int_range(pl.len())))[0]
         placed = placed.filter(call_ids(placed.with_columns(texts["text"])) == call)

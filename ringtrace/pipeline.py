@@ -5,7 +5,7 @@ work for them, so that a query of a settled workspace starts at once.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,8 +15,11 @@ from casefile.folder import Casefile
 from casefile.losses import Removal
 from casefile.receipts import Way
 from graph.store import GraphStore
+from records.pseudonyms import NO_UPLOADS
 from ringtrace import money, removal, ties
 from ringtrace.classifiers import model_folder
+from ringtrace.erasure import leftovers
+from ringtrace.minimal.typed import disguise_of
 from ringtrace.progress import Progress
 from ringtrace.tally import Tally
 
@@ -52,20 +55,27 @@ class Pipeline:
         password: "Password | None" = None,
     ) -> Ingested:
         from ingest.readers import Refusal, read
+        from ringtrace.minimal.files import Sieve
 
+        disguise = disguise_of(self._casefile)
         given, folder = _load(transfer_model), self._model(model)
-        tally = Tally(self._casefile, Way.COMMAND)
+        tally, sieve = Tally(self._casefile, Way.COMMAND), disguise and Sieve(disguise)
 
         def skip(file: Refusal) -> None:
             if not self._casefile.owns(file.path):
-                tally.skip(file)
+                tally.skip(sieve.skip(file) if sieve else file)
 
         files = read(paths, self._casefile.layouts, password, skip)
         wanted = (one for one in files if not (isinstance(one, Refusal) and self._casefile.owns(one.path)))
-        return self._take(wanted, tally, folder, given)
+        if not sieve:
+            return self._take(wanted, tally, folder, given)
+        outcome = self._take(sieve.through(wanted), tally, folder, given)
+        notices = sieve.notices + outcome.notices[len(sieve.notices) :]  # the rest are the ledger's
+        return replace(outcome, refusals=sieve.refusals, notices=notices, skipped=sieve.skipped)
 
     def receive(self, files: "Iterable[SourceFile | Refusal]", tally: Tally) -> Ingested:
         """As `ingest`, for files that the caller reads."""
+        self._casefile.refuse_if_minimal(NO_UPLOADS)
         return self._take(files, tally, self._model(None), None)
 
     def undo(self, numbers: Iterable[int], shelve: bool) -> Removal:
@@ -77,6 +87,7 @@ class Pipeline:
         self, model: str | Path | None, transfer_model: Path | None = None, refit: bool = False
     ) -> int:
         """Returns the number of calls."""
+        self._casefile.refuse_if_minimal()
         given = _load(transfer_model)
         with self._casefile.read() as db:
             has_calls, has_transfers = calls.any_stored(db), ledger.revision(db) > 0
@@ -89,6 +100,7 @@ class Pipeline:
     def settle(self) -> None:
         """Score and link all that waits, and leave the graph holding all that the casefile holds."""
         imports.sweep(self._casefile)
+        leftovers.purge_graph(self._casefile, self._graph)
         ties.remove_gone(self._casefile, self._graph)
         money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
@@ -97,6 +109,7 @@ class Pipeline:
             self._calls.settle()
         self._link()
         ties.write(self._casefile, self._graph)
+        leftovers.purge_files(self._casefile, self._progress)
 
     def fill(self) -> None:
         """Leave the graph holding all that the casefile holds. Runs no reader or model."""
@@ -153,8 +166,10 @@ class Pipeline:
     @cached_property
     def _calls(self) -> "CallPath":
         from ringtrace.calls import CallPath
+        from ringtrace.minimal.calls import MinimalCallPath
 
-        return CallPath(self._casefile, self._graph, self._cues, self._progress)
+        path = MinimalCallPath if self._casefile.minimal else CallPath
+        return path(self._casefile, self._graph, self._cues, self._progress)
 
 
 def _load(folder: Path | None) -> "Behaviour | None":

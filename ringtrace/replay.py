@@ -8,6 +8,7 @@ import polars as pl
 from casefile import calls, scores
 from casefile.folder import Casefile
 from records.errors import RingtraceError
+from records.pseudonyms import NO_WORDS
 from ringtrace.screening import Screen
 from webui.pipeline import Obstacle, Unavailable
 
@@ -21,6 +22,8 @@ class Replay:
         self._one_at_a_time = Lock()
 
     def score_by_turn(self, call: str) -> pl.DataFrame:
+        if self._casefile.minimal:
+            raise Unavailable(NO_WORDS)
         with self._casefile.read() as db:
             stored = scores.load(db, [call]).scores.row(0, named=True)
             if stored["score"] is None:

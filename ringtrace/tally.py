@@ -56,7 +56,7 @@ class Tally:
                 self.refusals.append(file)
                 hold = self.holds.get(id(file))
                 self._receipts.append(
-                    Receipt(self._written(file.path), Outcome.REFUSED, file.cause, hold=hold)
+                    Receipt(self._written(file.path), Outcome.REFUSED, _stored(file.cause), hold=hold)
                 )
                 continue
             self.refusals += file.refusals
@@ -112,7 +112,6 @@ class Tally:
         if self._of_money:
             with self._casefile.read() as db:
                 self._count_transfers(db)
-        self._mask()
         with self._casefile.write() as db:
             receipts.finish(db, self.delivery, self._receipts, self._replaced)
 
@@ -127,19 +126,6 @@ class Tally:
                 counts.duplicates -= added
                 counts.transfers, counts.flagged_transfers = added, flagged
 
-    def _mask(self) -> None:
-        """A cause may quote a cell, and a cell may hold a secret."""
-        causes = {line[-1] for one in self._receipts for line in one.lines}
-        causes |= {one.cause for one in self._receipts if one.cause}
-        if causes:
-            from ingest.masking import mask
-
-            said = pl.Series([cause.encode(errors="replace").decode() for cause in causes])
-            masked = dict(zip(causes, mask(said), strict=True))
-            for one in self._receipts:
-                one.cause = one.cause and masked[one.cause]
-                one.lines = [(*line[:-1], masked[line[-1]]) for line in one.lines]
-
     def _whole(self, path: Path) -> Path:
         """An upload has a name, and no place."""
         return path.absolute() if self._way == Way.COMMAND else path
@@ -149,4 +135,9 @@ class Tally:
 
 
 def _lines(kind: str, found: "Sequence[Refusal]") -> list[tuple[str, str | None, int | None, int, str]]:
-    return [(kind, one.sheet, one.row, one.rows, one.cause) for one in found]
+    return [(kind, one.sheet, one.row, one.rows, _stored(one.cause)) for one in found]
+
+
+def _stored(cause: str) -> str:
+    """It may quote a name that is not valid Unicode."""
+    return cause.encode(errors="replace").decode()

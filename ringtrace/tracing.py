@@ -13,6 +13,7 @@ from graph.store import GraphStore
 from graph.tracing import Trace, follow
 from records.errors import RingtraceError
 from records.tracing import Rule
+from ringtrace.minimal import typed
 
 
 def trace(
@@ -35,6 +36,7 @@ def trace(
             start = parse_time(str(since))
         except ValueError as error:
             raise RingtraceError(f"The time to trace from is unclear: {error}.") from None
+    account, report = typed.account(casefile, account), typed.case_number(casefile, report)
     found = follow(store, account, report=report, since=start, hops=hops, rule=Rule(rule), seconds=seconds)
     with casefile.read() as db:
         sources = ledger.sources_of(db, found.transfers["transfer"])

@@ -12,6 +12,7 @@ from urllib.parse import quote
 import polars as pl
 from fastapi import Depends, HTTPException, Query, Request, Response
 
+from ingest.hiding import hidden
 from records import sheets
 from webui.access.log import note
 from webui.access.roles import Investigator
@@ -35,7 +36,7 @@ def _permit(request: Request, action: str, reason: str) -> Permit:
     if len(reason := reason.strip()) < SHORTEST_REASON:
         raise HTTPException(422, _("State a reason. It goes into the audit log."))
     note(request, action, reason=reason)
-    return Permit(request, reason)
+    return Permit(request, hidden(reason))  # a printed report repeats it
 
 
 async def _reason(request: Request, person: Investigator, reason: Why = "") -> Permit:
@@ -73,6 +74,8 @@ def download(frame: pl.DataFrame | Mapping[str, pl.DataFrame], name: str, permit
 
 def attachment(content: bytes, filename: str, permit: Permit) -> Response:
     """Always saved, and never shown: an original may be a web page."""
+    if permit.request.app.state.casefile.minimal:
+        filename = f"({_('minimal')}) {filename}"
     name = re.sub(r'[\x00-\x1f\x7f\\/:*?"<>|\u202a-\u202e\u2066-\u2069\ud800-\udfff]', "_", filename)[-150:]
     note(permit.request, file=name)
     plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)

@@ -39,6 +39,7 @@ def render(
         "csrf_token": visit.csrf,
         "workspace": casefile.folder,
         "invented": casefile.invented,
+        "minimal": casefile.minimal,
     }
     token = _request.set(request)
     try:

@@ -1,18 +1,22 @@
 """What templates/triage.html and static/triage.js ask of a queue's API."""
 
 from sqlite3 import Connection
+from typing import Annotated
 
 from fastapi import Request
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from casefile import assignments, people
 from casefile.verdicts import LONGEST_AUTHOR, LONGEST_NOTE, Verdict
+from ingest.hiding import hidden
 from webui.access.door import door_of
+
+Note = Annotated[str, Field(max_length=LONGEST_NOTE), AfterValidator(lambda note: hidden(note))]
 
 
 class NewVerdict(BaseModel):
     verdict: Verdict
-    note: str = Field("", max_length=LONGEST_NOTE)
+    note: Note = ""
 
 
 class NewAssignee(BaseModel):

@@ -10,6 +10,7 @@ from graph.store import GraphStore
 from graph.tracing.histories import PAYMENTS
 from records.account import bank_name, parse_account
 from records.errors import RingtraceError
+from records.pseudonyms import is_pseudonym
 
 _NUMBERS = pl.Schema(dict.fromkeys(("account", "bank", "number", "holder"), pl.String()))
 _LISTED = 10
@@ -21,7 +22,8 @@ def find_account(store: GraphStore, typed: str) -> str:
     bankless, written = typed.startswith(":"), typed.removeprefix(":")
     holder = re.fullmatch(r"(.*\*.*?)( \(.+\))", written)  # two holders' masked numbers can read the same
     try:
-        bank, _, digits = parse_account(holder[1] if holder else written).rpartition(":")
+        account = written if is_pseudonym(written) else parse_account(holder[1] if holder else written)
+        bank, _, digits = account.rpartition(":")
     except ValueError as error:
         raise RingtraceError(f"The account cannot be read: {error}.") from None
     near = store.fetch("tracing/numbers", {"digits": digits.lstrip("0") or "0"}, _NUMBERS).sort("account")

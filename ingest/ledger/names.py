@@ -6,6 +6,8 @@ only when it is plainly somebody else's name.
 
 import polars as pl
 
+from records import pseudonyms
+
 _SURNAMES = (
     "김이박최정강조윤장임한오서신권황안송전류유홍고문양손배백허남심노하곽성차주우구민나진지엄채원천방공현함"
     "변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용"
@@ -16,6 +18,7 @@ _GIVEN = (
     "이익인일임자장재전정제조종주준중지진찬창채천철청춘충치태택평표필하학한해행향헌혁현형혜호홍화환회효훈휘흥희"
 )
 _BANK = "(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|우체국|KB|NH|IBK)(?:은행|뱅크)?"
+_PERSON = f"[{_SURNAMES}][{_GIVEN}*]{{2}}"
 _COMPANY = "주식회사"
 _LONGEST = 4  # syllables of a person's name
 
@@ -30,7 +33,17 @@ def plain(name: pl.Expr) -> pl.Expr:
 
 def is_personal(name: pl.Expr) -> pl.Expr:
     """Of a plain name. Most words, such as 생활비 and 정산금, end in a syllable that given names do not."""
-    return name.str.contains(f"^(?:{_BANK})?[{_SURNAMES}][{_GIVEN}*]{{2}}$").fill_null(False)
+    return name.str.contains(f"^(?:{_BANK})?{_PERSON}$|{pseudonyms.PERSONAL}").fill_null(False)
+
+
+def is_someones(name: pl.Expr) -> pl.Expr:
+    """Of a plain name: a person's or a company's."""
+    return is_personal(name) | name.str.contains(_COMPANY, literal=True)
+
+
+def bare(name: pl.Expr) -> pl.Expr:
+    """A plain name, less a bank before a person's, and the word for a company."""
+    return name.str.replace(f"^{_BANK}({_PERSON})$", "$1").str.replace(_COMPANY, "", literal=True)
 
 
 def agreement(ones: pl.Series, others: pl.Series) -> pl.Series:
@@ -39,7 +52,7 @@ def agreement(ones: pl.Series, others: pl.Series) -> pl.Series:
     judged = pairs.filter(pl.col("one") != pl.col("other")).unique()
     texts = pl.concat([judged["one"], judged["other"]]).unique().to_frame("text")
     texts = texts.with_columns(a=plain(pl.col("text"))).with_columns(
-        a_is_name=is_personal(pl.col("a")) | pl.col("a").str.contains(_COMPANY, literal=True),
+        a_is_name=is_someones(pl.col("a")),
         a=pl.col("a").str.replace(_COMPANY, "", literal=True),
     )
     judged = judged.join(texts, left_on="one", right_on="text")

@@ -1,7 +1,9 @@
 """Reads the files that users bring.
 
 Each module of `formats` names its SUFFIXES. A format of tables has a FORM and
-`sheets(path, content) -> list[Sheet]`. Any other has `read(path, content) -> SourceFile`, for which
+`sheets(path, content) -> list[Sheet]`. For `erase`, its `blanked(path, content, rows, copy) -> bytes` is
+the file with nothing in those `Rows`, in bytes that differ for each number `copy`. Any other format has
+`read(path, content) -> SourceFile`, for which
 `segments.call_of` makes a call of timed speech. Both raise RingtraceError to refuse the whole file.
 """
 

@@ -10,7 +10,7 @@ from ingest.identifiers.file_names import numbers_in_name
 from ingest.readers import limits
 from ingest.readers.phones import parse_phones
 from ingest.readers.sheet import Sheet, places_of
-from ingest.readers.source import Refusal, SourceFile, composed
+from ingest.readers.source import PLACES, Refusal, SourceFile, composed
 from ingest.readers.table import Table, ragged, table_of
 from ingest.readers.times import parse_times
 from ingest.readers.turns import are_turns, as_lines, has_offsets
@@ -102,6 +102,7 @@ def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
     return replace(
         source,
         calls=conform(calls, RAW_CALLS),
+        places=conform(calls.with_columns(sheet=pl.lit(table.sheet, pl.String)), PLACES),
         refusals=refusals,
         notices=notices,
         holds=("calls",),
@@ -131,7 +132,10 @@ def gather(path: Path, table: Table, sheet: str | None = None) -> tuple[pl.DataF
             pl.min("row"),
             pl.exclude("text", "row").drop_nulls().first(),
             turns=pl.len(),
+            rows="row",
         )
+    else:
+        calls = calls.with_columns(rows=pl.concat_list("row"))
     return calls.with_columns(name=pl.coalesce("id", unnamed)), table.messages(path, rows)
 
 

@@ -62,6 +62,7 @@ def read_sheets(path: Path, content: bytes, sheets: Sequence[Sheet], folder: Pat
         rows_read=rows_read + sum(len(sheet.unread) for sheet in sheets),
         rows_passed_over=sum(sheet.height for sheet in sheets) - rows_read,
         rows_joined=sum(source.rows_joined for source in found),
+        places=pl.concat(source.places for source in found),
     )
 
 

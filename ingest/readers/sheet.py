@@ -1,7 +1,7 @@
 """A grid of text, which is all that the readers of tables know of a file's format."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, Self
@@ -12,6 +12,8 @@ import polars as pl
 HEADER_WITHIN = 50  # rows
 UNIT = r"\( ?(?:단위 ?:? ?)?(?P<unit>천|만|백만|억)? ?(?:원|₩|krw|won) ?\)"
 LONGEST_NAME = 80
+
+Rows = Mapping[str | None, Collection[int]]  # by the name of their sheet
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Sheet:
             name,
             rows.to_frame("cells").select(row=pl.int_range(1, pl.len() + 1, dtype=pl.Int32), cells="cells"),
         )
+
+    def without(self, rows: Rows) -> list[list[str]]:
+        """Every row's cells, and none for these rows."""
+        gone = set(rows.get(self.name, ()))
+        return [[] if row in gone else cells for row, cells in self.grid.iter_rows()]
 
     @property
     def height(self) -> int:

@@ -12,6 +12,8 @@ from records.errors import RingtraceError
 from records.frames import RAW_CALLS
 from records.money import LEDGER_ROWS, REPORTS
 
+PLACES = pl.Schema({"sheet": pl.String(), "rows": pl.List(pl.Int32)})
+
 
 @dataclass(frozen=True)
 class Unmapped:
@@ -48,6 +50,13 @@ class Refusal:
     password: Literal["missing", "wrong"] | None = None  # set where a password would open the file
     unmapped: Unmapped | None = field(default=None, compare=False)  # set where a saved layout would read it
 
+    def __post_init__(self) -> None:
+        """A cause may quote a cell, and a cell or a name may hold a secret."""
+        from ingest.hiding import hidden, hidden_path
+
+        sheet, cause = self.sheet and hidden(self.sheet), self.cause if self.password else hidden(self.cause)
+        vars(self).update(path=hidden_path(self.path), sheet=sheet, cause=cause)
+
     def __str__(self) -> str:
         where = composed(str(self.path)) + ("" if self.sheet is None else f", sheet {self.sheet}")
         where += "" if self.row is None else f", row {self.row}"
@@ -71,6 +80,7 @@ class SourceFile:
     rows_read: int = 0  # of data
     rows_passed_over: int = 0  # titles, headers, totals, empty rows, and rows that move no money
     rows_joined: int = 0  # turns after the first of each call, where a row is a turn
+    places: pl.DataFrame = field(default_factory=PLACES.to_frame)  # of each call, if the file is a table
 
     @property
     def rows_kept(self) -> int:
@@ -87,6 +97,11 @@ def composed(name: str) -> str:
 
 
 def decode(content: bytes) -> str:
+    return decoded(content)[0]
+
+
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text, and an encoding that writes it as it came."""
     matches = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1.0)
     # Accented letters in UTF-8 are also syllables in CP949, which the library may think likelier.
     match = next((match for match in matches if "utf_8" in match.could_be_from_charset), matches.best())
@@ -98,4 +113,4 @@ def decode(content: bytes) -> str:
         )
     if not text or text.isspace():
         raise RingtraceError("the file is empty")
-    return text
+    return text, "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ingest.masking import mask
+from ingest.hiding import hidden, hide
 from ingest.readers import calls
 from ingest.readers.sheet import LONGEST_NAME, Sheet, places_of
 from ingest.readers.source import Unmapped
@@ -18,7 +18,7 @@ _CELL_SHOWN = 200  # characters
 
 def unmapped(sheet: Sheet, header: Sequence[str]) -> Unmapped:
     below = [cells for cells in sheet.top[sheet.top.index(list(header)) + 1 :] if any(map(str.strip, cells))]
-    header = [" ".join(name.split())[:LONGEST_NAME] for name in header[:_COLUMNS_SHOWN]]
+    header = [hidden(" ".join(name[:_CELL_SHOWN].split()))[:LONGEST_NAME] for name in header[:_COLUMNS_SHOWN]]
     rows = [_shown((cells + [""] * len(header))[: len(header)]) for cells in below[:ROWS_SHOWN]]
     if is_money_header(header):
         return Unmapped(header, rows, *likely_mapping(header))
@@ -32,4 +32,4 @@ def unmapped(sheet: Sheet, header: Sequence[str]) -> Unmapped:
 def _shown(cells: list[str]) -> list[str]:
     # Masked before it is cut, since a cut may leave part of a secret that no longer looks like one.
     texts = pl.Series([cell[: 2 * _CELL_SHOWN] for cell in cells], dtype=pl.String)
-    return mask(texts).str.head(_CELL_SHOWN).to_list()
+    return hide(texts).str.head(_CELL_SHOWN).to_list()

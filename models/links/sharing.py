@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from records.links import CREWS, IDENTIFIERS, Ground, Holder, Level, Mention, Note, Role
+from records.pseudonyms import OFFICE_NUMBER
 
 MOST_HOLDERS = 2_000  # past this it is everyone's
 WEAKEST = 0.25
@@ -27,11 +28,11 @@ _NOTES: dict[str, Note] = {
     Role.CALLEE: Note.VICTIMS,
 }
 # A landline or a call centre's number on the display is as likely to be the institution's as the crew's.
-_INSTITUTIONAL = re.compile(r"0[2-6]\d{7,9}|080\d{7,8}|1\d{2,7}")
+INSTITUTIONAL = re.compile(r"0[2-6]\d{7,9}|080\d{7,8}|1\d{2,7}|" + OFFICE_NUMBER)
 _LONGEST_LIST = 3  # a crew gives a victim an account or two; a call with more is someone's summary
 _DISPLAYED_AT_MOST = 50  # recordings
 # Of this many unflagged members, an identifier is an honest one, unless a fifth of its holders are suspect.
-_HONEST_CROWD = 20
+_HONEST_CROWD = 10
 _FEW = 5  # members under no suspicion are linked only while so few share the identifier
 # The number of recordings at which a detail means half as much. A crew keeps a persona longer than a story.
 _HALVED_AT: dict[str, int] = {Mention.PERSONA: 30, Mention.SUSPECT: 15, Mention.CASE: 20, Mention.PLACE: 10}
@@ -46,7 +47,7 @@ def grounds(kind: str, thing: str, holders: Sequence[Holder], rejected: Rejectio
     ordered = sorted(best.values(), key=lambda one: (-one.level, one.role not in CREWS, one.number))
     recordings = sum(not one.copy for one in ordered)
     suspects = sum(one.level == Level.SUSPECT for one in ordered)
-    if len(ordered) - suspects >= _HONEST_CROWD and suspects < len(ordered) / 5:
+    if sum(one.level == Level.CLEAR for one in ordered) >= _HONEST_CROWD and suspects < len(ordered) / 5:
         return []
     weigh = _identifier if kind in IDENTIFIERS else _detail
     pairs = [(a, b, *weigh(kind, a, b, recordings)) for a, b in _pairs(ordered)]
@@ -80,7 +81,7 @@ def _identifier(kind: str, a: Holder, b: Holder, recordings: int) -> tuple[float
     note = _NOTES.get(roles[0]) or _NOTES.get(roles[1])
     if max(a.others, b.others) > _LONGEST_LIST:
         return min(strength, SUGGESTION), Note.LISTED
-    if Role.CALLER in roles and (recordings > _DISPLAYED_AT_MOST or _INSTITUTIONAL.fullmatch(a.value)):
+    if Role.CALLER in roles and (recordings > _DISPLAYED_AT_MOST or INSTITUTIONAL.fullmatch(a.value)):
         return min(strength, SUGGESTION), note
     return strength, note
 

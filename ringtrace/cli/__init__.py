@@ -77,5 +77,7 @@ def main() -> None:
     try:
         app(prog_name="ringtrace")
     except (RingtraceError, OSError) as error:
-        say(f"Error: {error}")
+        from ingest.hiding import hidden
+
+        say(f"Error: {hidden(str(error))}")
         sys.exit(1)

@@ -35,11 +35,16 @@ def ingest(
     paths: PathsArgument,
     model: ModelOption = None,
     transfer_model: TransferModelOption = None,
+    minimal: Annotated[
+        bool, typer.Option("--minimal", help="Make a workspace that keeps no words, names or originals.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Store and score calls, bank statements, tables of transfers and victims' reports."""
     with opened(context) as target:
-        outcome = target.ingest(paths, model=model, transfer_model=transfer_model, password=passwords())
+        outcome = target.ingest(
+            paths, model=model, transfer_model=transfer_model, password=passwords(), minimal=minimal
+        )
     say_unread(outcome.refusals, outcome.skipped)
     for notice in outcome.notices[:MOST_NOTICES]:
         say(f"Notice: {notice}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ringtrace.cli.terminal import progress_bars
+from ringtrace.cli.terminal import progress_bars, say
 
 if TYPE_CHECKING:
     from ringtrace.workspace import Workspace
@@ -62,6 +62,9 @@ def opened(context: typer.Context) -> Iterator["Workspace"]:
 
     with progress_bars() as progress, Workspace(chosen_workspace(context), progress=progress) as workspace:
         yield workspace
+    if "minimal" not in context.meta and workspace.minimal:  # a command may open it twice
+        context.meta["minimal"] = True
+        say("This workspace is minimal: it keeps no words, and its names and numbers are keyed hashes.")
 
 
 def log_reading(context: typer.Context, action: str, workspace: Path) -> None:

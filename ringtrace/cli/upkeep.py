@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ringtrace.cli import privacy
 from ringtrace.cli.contents import contents
 from ringtrace.cli.options import OutOption, WorkspaceOption, opened
 from ringtrace.cli.terminal import counted, deliver, printable, say
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 def register(app: typer.Typer) -> None:
     for command in (check, rebuild, backup, restore):
         app.command()(command)
+    privacy.register(app)
 
 
 def check(context: typer.Context, out: OutOption = None, workspace: WorkspaceOption = None) -> None:

@@ -7,7 +7,7 @@ depends on what changed and on the rings that it touches, not on the size of the
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from casefile import decisions, grounds, links, members, namings, rings
+from casefile import decisions, grounds, keys, links, members, namings, rings
 from models.links import sharing, strength
 from models.links.rings import Groups, draw, inherit
 from records.links import KIND_OF, Ground, Level
@@ -20,11 +20,13 @@ def link(db: Connection, calls: Sequence[str] = ()) -> None:
     _match_wording(db, members.regrade(db, calls))
     money.follow_ledger(db)
     _share_things(db)
-    _draw_rings(db, _weigh_pairs(db))
+    changed = _weigh_pairs(db)
+    links.raise_for_review(db, {*changed, *calls})
+    _draw_rings(db, changed)
 
 
 def _match_wording(db: Connection, changed: dict[str, bool]) -> None:
-    if not changed:
+    if not changed or keys.is_minimal(db):  # which has no wording
         return
 
     def doubted(calls: Sequence[str]) -> set[str]:
@@ -60,7 +62,6 @@ def _weigh_pairs(db: Connection) -> set[str]:
     changed = links.save(db, found, decided)
     # Where one end is gone, its links went with it.
     changed.update(end for pair in pairs if not all(end in levels for end in pair) for end in pair)
-    links.raise_for_review(db, changed)
     members.touch(db, changed)
     return changed
 

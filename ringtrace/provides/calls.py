@@ -34,9 +34,10 @@ class Comparer(Comparing):
         from ringtrace.similarity import similar
 
         with self._ranking, self._casefile.read() as db:
-            return similar(db, [call], top)
+            return similar(db, [] if self._casefile.minimal else [call], top)
 
     def original(self, call: str, password: str) -> tuple[str, str]:
         from ringtrace.originals import original
 
+        self._casefile.refuse_if_minimal()
         return original(self._casefile, call, password)

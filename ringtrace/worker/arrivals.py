@@ -9,6 +9,7 @@ from typing import Any, Self
 from casefile import imports
 from casefile.folder import Casefile
 from casefile.receipts import Hold
+from ingest.hiding import hidden_path
 from ingest.readers import Refusal, SourceFile
 from ingest.readers.files import read_opened
 from ingest.readers.loading import check_file, refusal_of
@@ -27,7 +28,8 @@ class Arrival:
 
     @classmethod
     def held(cls, casefile: Casefile, hold: dict[str, Any]) -> Self:
-        wanted = None if hold["path"] == hold["name"] else Path(hold["path"])
+        whole = hold["path"] == hold["name"] or "*" in hold["path"]  # a masked name finds no member
+        wanted = None if whole else Path(hold["path"])
         return cls(hold["name"], casefile.evidence / imports.HELD / hold["sha256"], wanted)
 
 
@@ -60,7 +62,9 @@ def read(
                 locked = isinstance(file, Refusal) or file.encrypted is not None
                 preview = json.dumps(asdict(found.unmapped)) if found.unmapped else None
                 needs = "password" if found.password else "columns"
-                tally.holds[id(found)] = Hold(sha256, arrival.name, needs, locked, preview)
+                tally.holds[id(found)] = Hold(
+                    sha256, hidden_path(Path(arrival.name)).as_posix(), needs, locked, preview
+                )
             yield found
 
 

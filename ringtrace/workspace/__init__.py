@@ -9,6 +9,7 @@ from ringtrace.settings import Settings
 from ringtrace.workspace.imports import Imports
 from ringtrace.workspace.intake import Intake
 from ringtrace.workspace.judging import Judging
+from ringtrace.workspace.privacy import Privacy
 from ringtrace.workspace.reading import Reading
 from ringtrace.workspace.rings import Rings
 from ringtrace.workspace.serving import Serving
@@ -18,7 +19,7 @@ DEMO = Path(__file__).parents[1] / "demo_calls"
 DEMO_CALLS = DEMO / "calls.csv"
 
 
-class Workspace(Intake, Imports, Reading, Rings, Judging, Upkeep, Serving):
+class Workspace(Intake, Imports, Reading, Rings, Judging, Upkeep, Privacy, Serving):
     """A folder of calls and transfers. Only `ingest` creates it. Use it in a `with` block, or close it."""
 
 

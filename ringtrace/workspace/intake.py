@@ -21,13 +21,15 @@ class Intake(Opened):
         model: str | Path | None = None,
         transfer_model: str | Path | None = None,
         password: "Password | None" = None,
+        minimal: bool = False,
     ) -> Ingested:
         """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`.
 
         A model stays in force until another is given. "shipped" names the shipped one.
         `password` opens locked workbooks and zips: it is one for them all, or a function of the file's path.
+        `minimal` makes a new workspace one that keeps only types, scores and keyed hashes, for good.
         """
-        casefile = Casefile.create(self.path)
+        casefile = Casefile.create(self.path, minimal=minimal, key=self._settings.key())
         if casefile.invented:
             raise RingtraceError(f"{self.path} holds the demo's invented case. Name another --workspace.")
         with self._pipeline(casefile) as pipeline:

@@ -10,10 +10,11 @@ from ringtrace.workspace.opened import Opened
 class Judging(Opened):
     def record_verdict(self, call: str, verdict: str, *, note: str = "", author: str = "") -> None:
         """`call` is an id from `calls()`, and `verdict` is confirmed, refuted or inconclusive."""
+        from ingest.hiding import hidden
         from ringtrace.linking import link
 
         with Casefile(self.path).write() as db:
-            verdicts.record(db, call, verdict, note, author)
+            verdicts.record(db, call, verdict, hidden(note), author)
             link(db, [call])
 
     def assign_call(self, call: str, assignee: str, *, author: str = "") -> None:
@@ -25,5 +26,6 @@ class Judging(Opened):
 
     def verdict_calls(self) -> pl.DataFrame:
         """name, text and label of the calls that stand confirmed (1) or refuted (0), for training."""
+        Casefile(self.path).refuse_if_minimal()
         with Casefile(self.path).read() as db:
             return verdicts.labelled(db)

@@ -7,8 +7,10 @@ from typing import Self
 
 from casefile import scores
 from casefile.connections import explained
-from casefile.folder import Casefile
+from casefile.folder import DATABASE, Casefile
+from casefile.transcriptions import Transcriptions
 from graph.store import GraphStore, Neo4jAddress
+from ingest.speech.transcriber import Transcriber
 from ringtrace.pipeline import Pipeline
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
@@ -33,6 +35,11 @@ class Opened:
         if store is not None:
             store.close()
 
+    @property
+    def minimal(self) -> bool:
+        """Whether it was made with `ingest(minimal=True)`."""
+        return (self.path / DATABASE).is_file() and Casefile(self.path).minimal
+
     def _settled(self) -> Casefile:
         casefile = Casefile(self.path)
         with casefile.read() as db:
@@ -52,8 +59,12 @@ class Opened:
 
     @contextmanager
     def _pipeline(self, casefile: Casefile) -> Iterator[Pipeline]:
-        with self._locked(casefile):
+        heard = Transcriptions(casefile.evidence)
+        memory = None if casefile.minimal else heard
+        transcriber = Transcriber(self._settings.ringtrace_whisper, self._progress, memory)
+        with self._locked(casefile), transcriber.in_force():
             yield Pipeline(casefile, self._graph(casefile), self._settings.ringtrace_cues, self._progress)
+            heard.sweep()
 
     def _address(self, casefile: Casefile) -> Neo4jAddress | None:
         """None means the embedded graph."""

@@ -9,6 +9,7 @@ import polars as pl
 from casefile import ledger, listings
 from casefile.folder import Casefile
 from ringtrace import money_tables
+from ringtrace.minimal import typed
 from ringtrace.workspace.opened import Opened
 
 if TYPE_CHECKING:
@@ -56,7 +57,8 @@ class Reading(Opened):
         from ringtrace.saved import with_evidence
 
         pattern = saved(name)
-        found = self.query(pattern.cypher, pattern.arguments(parameters or {}))
+        arguments = typed.arguments(Casefile(self.path), pattern.arguments(parameters or {}))
+        found = self.query(pattern.cypher, arguments)
         return with_evidence(Casefile(self.path), found)
 
     def trace(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from casefile import calls, decisions, links, namings, rings
+from casefile.folder import Casefile
 from records.errors import RingtraceError
 from records.links import IDENTIFIERS, Mention, Role
 from ringtrace.workspace.opened import Opened
@@ -37,6 +38,7 @@ class Rings(Opened):
 
         if not 1 <= top <= MOST_SIMILAR:
             raise RingtraceError(f"top must be from 1 to {MOST_SIMILAR:,}, and not {top}.")
+        Casefile(self.path).refuse_if_minimal()
         with self._settled().read() as db:
             known = calls.names(db)
             asked = (
@@ -57,10 +59,11 @@ class Rings(Opened):
         self, link: str | Sequence[str], decision: str | None, *, note: str = "", author: str = ""
     ) -> None:
         """`link` is one or more ids from `links()`. `decision` is accepted, rejected, or None to undo."""
+        from ingest.hiding import hidden
         from ringtrace import linking
 
         with self._settled().write() as db:
-            decisions.record(db, [link] if isinstance(link, str) else link, decision, note, author)
+            decisions.record(db, [link] if isinstance(link, str) else link, decision, hidden(note), author)
             linking.link(db)
 
     def _named(self) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from casefile.folder import Casefile
 from graph.store import GraphStore
 from records.errors import RingtraceError
+from ringtrace.minimal.typed import disguise_of
 from ringtrace.workspace.opened import Opened
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Serving(Opened):
         from webui.app import create_app
 
         casefile, settings = Casefile(self.path), self._settings
+        disguise_of(casefile)  # refuses a wrong or missing key
         with Desk(casefile, cast("Workspace", self)) as desk:
             hosts = server.names_served(host, settings.hosts())
             app = create_app(casefile, desk, hosts)

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from casefile import audit, backups, inspection, restoring, scores
+from casefile import audit, backups, erasures, inspection, restoring, scores
 from casefile.folder import DATABASE, Casefile
 from casefile.inspection import Problem
 from records.errors import RingtraceError
+from ringtrace.erasure import leftovers
+from ringtrace.minimal.typed import disguise_of
 from ringtrace.workspace.opened import Opened
 
 PROBLEMS = pl.Schema(dict.fromkeys(("part", "problem", "remedy"), pl.String()))
@@ -29,6 +31,10 @@ class Upkeep(Opened):
             problems += self._check_evidence(casefile)
             with self._locked(casefile):
                 problems += self._check_graph(casefile)
+        try:
+            disguise_of(casefile)
+        except RingtraceError as error:
+            problems.append(Problem("key", str(error), "Without it, nothing can be imported or looked up."))
         return _table(problems)
 
     def rebuild(self) -> None:
@@ -36,7 +42,9 @@ class Upkeep(Opened):
         casefile = Casefile(self.path)
         with self._pipeline(casefile) as pipeline:
             self._graph(casefile).clear()
+            leftovers.purge_graph(casefile, self._graph(casefile))
             pipeline.fill()
+            leftovers.purge_files(casefile, self._progress)
             with casefile.write() as db:
                 audit.log(db, "rebuild", {"store": "neo4j" if self._address(casefile) else "embedded"})
 
@@ -75,7 +83,10 @@ class Upkeep(Opened):
         from ringtrace.checking import REBUILD, compare
 
         with casefile.read() as db:
-            if scores.unfinished(db):
+            if erasures.unfinished(db):
+                stopped = "An erasure was cut short, so files may still hold what it removed."
+                yield Problem("casefile", stopped, "Run `ringtrace rebuild`.")
+            elif scores.unfinished(db):
                 waiting = "Calls wait to be scored or linked, after an interruption or an upgrade."
                 yield Problem("casefile", waiting, "Run the command again, or else `ringtrace rescore`.")
             try:

@@ -55,7 +55,7 @@ def rewrite(backup, files=None, listed=True, **stated):
 
 
 def test_a_restored_workspace_has_all_but_the_graph_and_an_id_of_its_own(casefile, original, tmp_path):
-    for name in ("layouts/mine.toml", "uploads/staged.csv", "graph/graph.lbug", "notes.txt"):
+    for name in ("layouts/mine.toml", "evidence/uploads/staged.csv", "graph/graph.lbug", "notes.txt"):
         (casefile.folder / name).parent.mkdir(exist_ok=True)
         (casefile.folder / name).write_text(name)
     held = f"evidence/{imports.HELD}/{imports.hold(casefile.evidence, b'an upload that needs a password')}"

@@ -122,7 +122,8 @@ def test_a_workspace_owns_its_files_and_not_their_neighbours(casefile):
         "access.sqlite",
         "access.sqlite-wal",
         f"{DATABASE}-shm",
-        "uploads/a.csv",
+        "evidence/uploads/a.csv",
+        "minimal.key",
         "backups/b",
         "write.lock",
     ]

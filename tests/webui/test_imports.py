@@ -139,7 +139,7 @@ def test_each_file_is_accounted_for_and_refused_ones_are_opened_later(shared):
     assert client.delete(f"/api/imports/files/{files['다시.csv']['receipt']}/hold").status_code == 204
     until(lambda: not list(folder.glob("evidence/held/*")))
 
-    assert not list(folder.glob("uploads/*"))
+    assert not list(folder.glob("evidence/uploads/*"))
     stored = b"".join(path.read_bytes() for path in folder.glob("*.sqlite*"))
     assert SECRET.encode() not in stored and SECRET.encode("unicode-escape") not in stored
 
@@ -242,7 +242,7 @@ def test_an_upload_that_is_cut_short_leaves_nothing(shared):
     body = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.txt"\r\n\r\nwords'
     headers = {"content-type": "multipart/form-data; boundary=x"}
     assert shared.client().post("/api/imports", content=body, headers=headers).status_code == 400
-    assert not list(shared.casefile.folder.glob("uploads/*"))
+    assert not list(shared.casefile.folder.glob("evidence/uploads/*"))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ingest.redaction import redacted
 from webui.access.door import door_of
 from webui.access.roles import ANYONE, SAFE, Endpoint, role_of
 from webui.access.visit import visit_of
+from webui.needs.minimal import Disguising
 
 TOUCH_SECONDS = 60
 
@@ -35,7 +36,10 @@ def record(request: Request, status: int) -> None:
         for key in request.query_params
         if key not in ("lang", "token", *visit.detail) and any(values := request.query_params.getlist(key))
     }
-    entry = redacted(visit.detail | ({"asked": asked} if asked else {})) | {
+    detail = redacted(visit.detail | ({"asked": asked} if asked else {}))
+    if request.app.state.casefile.minimal:
+        detail = request.app.state.pipeline.provide(Disguising).logged(detail)
+    entry = detail | {
         "request": f"{request.method} {request.scope['path']}"[:500],
         "status": status,
         "address": visit.address,

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 
 from casefile import ledger_views
 from graph.tracing.requests import NOTHING_LEFT, candidates, choose
+from records.pseudonyms import NO_NUMBERS
 from webui.access.log import note
 from webui.exports import Reason, attachment
 from webui.money import papers
@@ -31,6 +32,7 @@ def freeze_requests(
     permit: Reason, casefile: OpenCasefile, tracer: Tracer, start: Started, freeze: Chosen = None
 ) -> list[Letter]:
     """One for each bank, in Korean. A victim's account is refused."""
+    casefile.refuse_if_minimal(NO_NUMBERS)
     found = tracer.trace(start)
     if freeze is None:
         requests = choose(found)

@@ -12,6 +12,7 @@ from casefile import freezes, namings
 from casefile.freezes import Freeze
 from casefile.ledger_view import LedgerView
 from casefile.verdicts import LONGEST_NOTE
+from ingest.hiding import hidden
 from records.links import Mention
 from webui.access.roles import Investigator, Viewer
 from webui.formats import segment
@@ -56,7 +57,7 @@ def record_freeze(person: Investigator, casefile: OpenCasefile, view: View, new:
         for account in dict.fromkeys(new.accounts):
             if not _known(db, view, account):
                 raise HTTPException(404, _("No statement, report or call names this account."))
-            freezes.record(db, account, new.status, new.day, new.note, person.name)
+            freezes.record(db, account, new.status, new.day, hidden(new.note), person.name)
 
 
 @router.post("/freezes", include_in_schema=False)

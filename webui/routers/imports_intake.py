@@ -11,7 +11,9 @@ from casefile.connections import explained
 from casefile.folder import Casefile
 from casefile.receipts import Way
 from casefile.uploads import Upload
+from ingest.hiding import hidden
 from records.errors import RingtraceError
+from records.pseudonyms import NO_UPLOADS
 from webui.access.limits import largest_body
 from webui.access.log import note
 from webui.access.roles import Investigator
@@ -34,6 +36,8 @@ _FAULTS: dict[int | str, dict[str, Any]] = {422: {"model": Faults}}
 def _real(person: Investigator, casefile: OpenCasefile) -> Casefile:
     if casefile.invented:
         raise HTTPException(409, _("This is the demo, which never holds real evidence."))
+    if casefile.minimal:
+        raise HTTPException(409, _(NO_UPLOADS))
     return casefile
 
 
@@ -49,7 +53,7 @@ def queued(
     password: str = "",
     job: str | None = None,
 ) -> Job:
-    worker.queue(job := job or jobs.new_id(), kind, title, detail, delivery, password)
+    worker.queue(job := job or jobs.new_id(), kind, hidden(title), detail, delivery, password)
     found = worker.jobs.get(job)
     assert found
     return shown(found)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from casefile import decisions, links, ring_views
 from casefile.verdicts import LONGEST_NOTE
+from ingest.hiding import hidden
 from records.links import Decision, Kind, Mention, Note, Role, Standing
 from webui.access.roles import Investigator, Viewer
 from webui.exports import Export, download
@@ -106,7 +107,7 @@ def decide(
     """Accept or reject links, or undo that. Rings are drawn again at once."""
     with linking.changing() as db:
         chosen = [*asked.links, *(ring_views.holding(db, asked.member) if asked.member else ())]
-        decisions.record(db, chosen, asked.decision, asked.note, "")
+        decisions.record(db, chosen, asked.decision, hidden(asked.note), "")
     with casefile.read() as db:
         return links.by_id(db, chosen).to_dicts()
 

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from webui.access.roles import Viewer
 from webui.money.rows import PageNumber, View
-from webui.pipeline import OpenCasefile
+from webui.needs.minimal import Disguising
+from webui.pipeline import OpenCasefile, provided
 from webui.rendering import render
 from webui.search import groups
 from webui.search.hits import Found, Name
@@ -19,6 +20,7 @@ def search(
     person: Viewer,
     casefile: OpenCasefile,
     view: View,
+    disguising: Annotated[Disguising, provided(Disguising)],
     q: Annotated[
         str, Query(max_length=200, description="Spaces, hyphens, case and width do not count.")
     ] = "",
@@ -27,7 +29,11 @@ def search(
 ) -> Found:
     """The first few of each group. Every group's `total` is exact, whichever is asked for."""
     with casefile.read() as db:
-        return groups.search(db, view, q, group, page)
+        for text in disguising.sought(q):
+            found = groups.search(db, view, text, group, page)
+            if any(getattr(part, "total", 0) for _, part in found):
+                break
+    return found.model_copy(update={"q": q})
 
 
 @router.get("/search", include_in_schema=False)

@@ -8,8 +8,8 @@ import polars as pl
 
 from ingest.readers import limits
 from ingest.readers.calls import COLUMNS
-from ingest.readers.sheet import HEADER_WITHIN, Sheet, places_of
-from ingest.readers.source import decode
+from ingest.readers.sheet import HEADER_WITHIN, Rows, Sheet, places_of
+from ingest.readers.source import decode, decoded
 from ingest.statements.layouts import NAMES
 
 SUFFIXES = [".csv", ".tsv"]
@@ -36,6 +36,17 @@ def sheets(path: Path, content: bytes, head: bool = False) -> list[Sheet]:
     if not head:
         limits.check(rows.list.len().top_k(1).item(), limits.COLUMNS, "cells in a row")
     return [Sheet.of(None, rows)]
+
+
+def blanked(path: Path, content: bytes, rows: Rows, copy: int) -> bytes:
+    """Every other row stays as it was written."""
+    text, encoding = decoded(content)
+    separator, start = separator_of(path, text)
+    lines = _lines(text[start:], separator).to_list()
+    for row in rows[None]:
+        # With nothing before it, a line feed would join the carriage return above.
+        lines[row - 1] = '""' + lines[row - 1][len(lines[row - 1].rstrip("\r\n")) :]
+    return (text[:start] + "".join(lines) + "\n" * copy).encode(encoding)
 
 
 def may_be_a_table(content: bytes) -> bool:
@@ -79,15 +90,8 @@ def split(text: str, separator: str) -> pl.Series:
     A cell is in proper quotes, or else is whatever stands before the next separator. So a stray quote is
     a character, where `csv` and `pl.read_csv` would let it swallow the rows below.
     """
-    mark = rf"\x{{{ord(separator):x}}}"
-    cell = rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
-    whole = pl.Series([text if text.endswith("\n") else text + "\n"])
-    if '"' in text or text.count("\r") != text.count("\r\n"):
-        # Cell after cell, until one leaves off at the start of a line.
-        lines = whole.str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)")
-    else:
-        lines = whole.str.split("\n", inclusive=True)
-    rows = lines.explode().str.strip_chars_end("\r\n").to_frame("row")
+    mark, cell = _patterns(separator)
+    rows = _lines(text, separator).str.strip_chars_end("\r\n").to_frame("row")
     row, one = pl.col("row"), pl.element().str.strip_suffix(separator)
     inside = one.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
     unquoted = pl.when(one.str.contains(f"^{_QUOTED}$")).then(inside).otherwise(one)
@@ -103,3 +107,19 @@ def split(text: str, separator: str) -> pl.Series:
         .collect(engine="streaming")
         .to_series()
     )
+
+
+def _patterns(separator: str) -> tuple[str, str]:
+    """Of the separator, and of a cell."""
+    mark = rf"\x{{{ord(separator):x}}}"
+    return mark, rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
+
+
+def _lines(text: str, separator: str) -> pl.Series:
+    """Each row as it is written, with its line end."""
+    mark, cell = _patterns(separator)
+    whole = pl.Series([text if text.endswith("\n") else text + "\n"])
+    if '"' in text or text.count("\r") != text.count("\r\n"):
+        # Cell after cell, until one leaves off at the start of a line.
+        return whole.str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)").explode()
+    return whole.str.split("\n", inclusive=True).explode()

@@ -1,5 +1,6 @@
 """JSON and JSON Lines: a speech engine's transcript, or a table."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -7,12 +8,14 @@ from typing import Any
 from ingest.readers import limits
 from ingest.readers.objects import records_in, sheet_of
 from ingest.readers.segments import call_of
-from ingest.readers.sheet import Sheet
+from ingest.readers.sheet import Rows, Sheet
 from ingest.readers.source import SourceFile, decode
 from records.errors import RingtraceError
 
 SUFFIXES = [".json", ".jsonl", ".ndjson"]
 FORM = "JSON"
+
+_LINE_END = r"\r*\n|\r"
 
 
 def read(path: Path, content: bytes) -> SourceFile | list[Sheet]:
@@ -41,6 +44,23 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
     return found
 
 
+def blanked(path: Path, content: bytes, rows: Rows, copy: int) -> bytes:
+    """An erased row is an empty object. A table that was laid out by columns becomes a list of objects."""
+    text = decode(content)
+    try:
+        document = _parsed(text)
+    except RingtraceError:
+        gone, lines = set(rows[None]), enumerate(re.split(_LINE_END, text), start=1)
+        return ("\n".join("{}" if row in gone else line for row, line in lines) + "\n" * copy).encode()
+    tables = records_in(document)
+    for name, records in tables:
+        for row in rows.get(name, ()):
+            records[row - 1] = {}
+    if records_in(document) != tables:  # the lists were made for the reader, and are not the document's own
+        document = dict(tables) if len(tables) > 1 else tables[0][1]
+    return (json.dumps(document, ensure_ascii=False, indent=1) + "\n" * copy).encode()
+
+
 def _parsed(text: str) -> Any:
     from pydantic_core import from_json
 
@@ -56,7 +76,7 @@ def _lines(text: str, by_name: bool) -> Sheet | None:
     """None unless it is JSON Lines, which under the name `.json` must show in the first line."""
     records: list[tuple[int, Any]] = []
     unread: list[tuple[int, str]] = []
-    for row, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
+    for row, line in enumerate(re.split(_LINE_END, text), start=1):
         if line := line.strip().lstrip("\ufeff"):
             try:
                 records.append((row, _parsed(line.removesuffix(","))))

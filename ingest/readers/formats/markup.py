@@ -1,13 +1,14 @@
 """Tables in HTML, and in the XML that Excel 2003 writes."""
 
 import re
+from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
 
 import polars as pl
 
 from ingest.readers import limits
-from ingest.readers.sheet import Sheet
+from ingest.readers.sheet import Rows, Sheet
 from ingest.readers.source import decode
 from records.errors import RingtraceError
 
@@ -50,6 +51,16 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
         for name, rows in page.sheets.items()
         if rows
     ]
+
+
+def blanked(path: Path, content: bytes, rows: Rows, copy: int) -> bytes:
+    """A new page of the cells' text alone, since scripts, comments and attributes may repeat a row."""
+    lines = ['<html><head><meta charset="utf-8"></head><body>']
+    for sheet in sheets(path, content):
+        named = "" if sheet.name is None else f'<worksheet ss:name="{escape(sheet.name)}"></worksheet>'
+        cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in sheet.without(rows))
+        lines += [f"{named}<table>", *(f"<tr>{row}</tr>" for row in cells), "</table>"]
+    return "\n".join([*lines, "</body></html>", *[""] * copy]).encode()
 
 
 class _Page(HTMLParser):

@@ -1,11 +1,12 @@
 """Parquet. Its column names are row 1, as they would be in a spreadsheet."""
 
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
 from ingest.readers import limits
-from ingest.readers.sheet import Sheet
+from ingest.readers.sheet import Rows, Sheet
 from records.errors import RingtraceError
 
 SUFFIXES = [".parquet"]
@@ -39,6 +40,14 @@ def sheets(path: Path, content: bytes) -> list[Sheet]:
     )
     rows = frame.lazy().select(cells).collect(engine="streaming").to_series()
     return [Sheet.of(None, pl.concat([pl.Series([frame.columns]), rows]))]
+
+
+def blanked(path: Path, content: bytes, rows: Rows, copy: int) -> bytes:
+    # A column's dictionary would keep a text that no row has any more.
+    frame = frame_of(content).with_columns((pl.selectors.categorical() | pl.selectors.enum()).cast(pl.String))
+    kept = pl.when(~pl.int_range(2, pl.len() + 2).is_in(list(rows[None]))).then(pl.all())
+    frame.select(kept).write_parquet(file := BytesIO(), metadata={"redacted copy": str(copy)})
+    return file.getvalue()
 
 
 def _text_bytes(column: pl.Series) -> int:
