@@ -16,6 +16,7 @@ import polars as pl
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from benchmarks.invented.namings import CRIME, DECOYS, invented_namings
 from benchmarks.timing import SHARED
 from ingest.details import find_details, sounds
 from ingest.transcript import prepare
@@ -105,11 +106,30 @@ def _components(links: pl.DataFrame) -> str:
     return f"{sizes[:6]} of {len(sizes)}"
 
 
+def invented() -> None:
+    namings = list(invented_namings(3000, seed=1))
+    texts = [naming.text for naming in namings] + [f"{decoy} {CRIME}" for decoy in DECOYS]
+    found = find_details(pl.DataFrame({"call": list(map(str, range(len(texts)))), "text": texts}))
+    right: Counter[str] = Counter()
+    wrong = decoys = 0
+    for call, kind, value in found.select(pl.col("call").cast(pl.Int64), "kind", "value").iter_rows():
+        if call >= len(namings):
+            decoys += 1
+        elif kind == namings[call].kind and namings[call].name in value.split():
+            right[kind] += 1
+        else:
+            wrong += 1
+    for kind, total in Counter(naming.kind for naming in namings).items():
+        print(f"Invented sentences: {right[kind] / total:.1%} of {total:,} {kind}s found")
+    print(f"{wrong} wrong names in them, and {decoys} names in {len(DECOYS)} decoys\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("calls", nargs="?", type=Path, default=SHARED / "data" / "calls.csv")
     parser.add_argument("--set-aside", action="store_true", help="measure on the groups kept for reporting")
     options = parser.parse_args()
+    invented()
     if not options.calls.exists():
         parser.exit(0, f"Skipped: {options.calls} is absent.\n")
     calls = pl.read_csv(options.calls, schema_overrides={"id": pl.String, "group": pl.String})

@@ -6,6 +6,7 @@ import polars as pl
 
 from ingest.details import cases, people, places, sightings
 from ingest.details.speech import Anchors, Detail, places_in, squeeze
+from ingest.squeezed import Squeezed
 from records.links import MENTIONS, Role
 
 _ANCHORS = Anchors({**sightings.ANCHORS, **cases.ANCHORS, **places.ANCHORS})
@@ -18,12 +19,16 @@ def find_details(texts: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(rows, MENTIONS)
 
 
-def _details(text: str) -> list[Detail]:
+def _details(said: Squeezed) -> list[Detail]:
+    text = said.text
     spans = _ANCHORS.find(text)
     distinct: dict[tuple[str, str], Detail] = {}
-    for find in (people.find_people, cases.find_cases, places.find_places):
-        for detail in find(text, spans):
-            distinct.setdefault((detail.kind, detail.key or detail.value), detail)
+    for detail in (
+        *people.find_people(said, spans),
+        *cases.find_cases(text, spans),
+        *places.find_places(text, spans),
+    ):
+        distinct.setdefault((detail.kind, detail.key or detail.value), detail)
     return sorted(distinct.values(), key=lambda detail: detail.start)
 
 

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ingest.details.speech import Detail, Spans
 from ingest.details.words import PHRASES, one_of
-from ingest.numbers import find_numbers
+from ingest.digits.doubts import plain_figures
+from ingest.digits.runs import SPOKEN, Cut, run_at
+from ingest.squeezed import Squeezed
+from records.amount import spelled_amount
 from records.links import Mention
 
 _CASE = PHRASES["case"]
 ANCHORS = {"case": [*_CASE["cues"], *_CASE["marks"]]}
 _REACH = 30  # characters from an anchor back to the year
 _FULL, _DOUBTFUL = 0.9, 0.7  # doubtful: only three digits, or other words where the mark should be
+_TEXTBOOK = 0.3  # any crew might make up such a serial number
 _NOT_AFTER = (*_CASE["units"], *"*XxOo○")  # a mask hides the rest of the number
 
 _DIGITS = "일이삼사오육칠팔구"
-_POWERS = {"만": 10_000, "천": 1000, "백": 100, "십": 10}
 _DIGIT = f"[1-9{_DIGITS}]"
 _YEAR = re.compile(
     rf"20[0-3]\d|이[공영][공영일이삼][공영{_DIGITS}]|[이2]천(?:[이삼]?십{_DIGIT}?|[12]\d|{_DIGIT})"
@@ -55,8 +59,8 @@ def _case(text: str, year: re.Match[str]) -> Detail | None:
             value = f"{_value(year[0])}{mark[0] if mark else '-'}{serial}"
             key = f"{_value(year[0])}-{int(serial)}" if len(set(serial)) > 1 else None
             sure = len(serial) > 3 and (mark or start == plain)
-            weight = 0.0 if key is None else _FULL if sure else _DOUBTFUL
-            return Detail(Mention.CASE, value, key, weight, year.start(), end)
+            weight = _TEXTBOOK if _is_textbook(serial) else _FULL if sure else _DOUBTFUL
+            return Detail(Mention.CASE, value, key, weight if key else 0.0, year.start(), end)
         if text[start : start + 1].isdigit():
             return None
     return None
@@ -72,14 +76,13 @@ def _in_longer_number(text: str, year: re.Match[str], start: int) -> bool:
 
 def _serial(text: str, start: int) -> tuple[str, int]:
     """Three to six digits that begin here, and their end. Empty where there are none."""
+    said = Squeezed(text[start : start + 24].partition(".")[0])
     if (counted := _COUNTED.match(text, start)) and len(counted[0]) > 1:
         digits, end = _value(counted[0]), counted.end()
     elif typed := _TYPED.match(text, start):
         digits, end = typed[0].replace("-", ""), typed.end()
-    elif (
-        spoken := next(find_numbers(text[start : start + 24].partition(".")[0]), None)
-    ) and not spoken.start:
-        digits, end = spoken.digits, start + spoken.end
+    elif spoken := plain_figures(said, run) if (run := run_at(said, 0, Cut.COMMA)) else ():
+        digits, end = "".join(figure.digits for figure in spoken), start + spoken[-1].end
     else:
         return "", start
     half = digits[: len(digits) // 2]
@@ -89,8 +92,16 @@ def _serial(text: str, start: int) -> tuple[str, int]:
 
 def _value(written: str) -> str:
     """The digits of `2026`, `이공이육` or `이천이십육`."""
-    typed = written.translate(str.maketrans(f"공영{_DIGITS}", "00123456789"))
-    if typed.isdigit():
-        return typed
-    parts = re.findall(r"(\d*)([만천백십]|$)", typed)
-    return str(sum(int(count or bool(power)) * _POWERS.get(power, 1) for count, power in parts))
+    typed = "".join(SPOKEN.get(figure, figure) for figure in written)
+    try:
+        return typed if typed.isdigit() else str(spelled_amount(written, ""))
+    except ValueError:  # units out of order
+        return ""
+
+
+def _is_textbook(serial: str) -> bool:
+    """A run such as 1234, 9876 or 2468, a repeat such as 1212 or 1122, or a round number."""
+    digits = serial.lstrip("0")
+    steps = {(int(after) - int(before)) % 10 for before, after in pairwise(digits)}
+    patterned = re.fullmatch(r"(\d\d)\1+|(?:(\d)\2)+|\d0+", digits)
+    return bool(patterned) or (len(digits) > 2 and steps in ({1}, {9}, {2})) or len(digits) == 1

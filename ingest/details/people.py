@@ -13,13 +13,15 @@ from ingest.details.offices import office_before
 from ingest.details.sightings import CLASS_OF, Sighting, find_sightings, find_surname
 from ingest.details.sounds import fold, letters
 from ingest.details.speech import Detail, Spans
+from ingest.squeezed import Squeezed
 from records.links import Mention
 
 _MOST_SPELLINGS = 100  # of one call, which bounds the work on a text that is a list of names
 
 
-def find_people(text: str, spans: Spans) -> Iterator[Detail]:
-    people = _gathered(text, find_sightings(text, spans))
+def find_people(said: Squeezed, spans: Spans) -> Iterator[Detail]:
+    text = said.text
+    people = _gathered(text, find_sightings(said, spans))
     for person in people:
         ranked = [one for one in person if one.rank]
         # A culprit's former job is told with a rank too.

@@ -7,6 +7,7 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 from numpy.typing import NDArray
 
+from ingest.squeezed import Squeezed
 from records.links import Mention
 
 Spans = dict[str, list[tuple[int, int]]]
@@ -26,9 +27,9 @@ class Detail:
     office: str | None = None
 
 
-def squeeze(text: str) -> str:
+def squeeze(text: str) -> Squeezed:
     """Engines put commas where they hear a pause. A prepared text has no other white space than these."""
-    return text.replace(" ", "").replace("\n", "").replace(",", "")
+    return Squeezed(text.replace(",", " "))
 
 
 def places_in(text: str) -> NDArray[np.intp]:

@@ -5,6 +5,7 @@ import random
 import polars as pl
 import pytest
 
+from benchmarks.invented.namings import CRIME, DECOYS, invented_namings
 from ingest.details import find_details
 from ingest.transcript import prepare
 from records.links import MENTIONS
@@ -83,6 +84,11 @@ def test_any_part_of_a_call_gives_spans_inside_it():
         ("신한은행 통장 때문인데 저는 곽태윤 수사관입니다", ["곽태윤 수사관"]),
         ("곽태윤 수사관입니다. 곽태준 검사님을 바꿔 드립니다", ["곽태윤 수사관", "곽태준 검사"]),
         ("곽태윤 검사입니다. 곽대윤 검사요? 곽태훈 검사? 곽태윤 검사요", ["곽태윤 검사"]),
+        ("표진묵 검사입니다. 반차는 내셨습니까?", ["표진묵 검사"]),
+        ("금융범죄수사팀어재윤수사관입니다", ["어재윤 수사관"]),
+        ("저희 국영달 대리가 갈 겁니다", ["국영달 대리"]),
+        ("저는 수사관이고 이름은 봉태석입니다", ["봉태석 수사관"]),
+        ("본인 기숙 사원입니다. 유전자 검사입니다", []),
         ("여보세요 곽태윤 과장님 맞으시죠", []),
         ("저는 김OO 대리입니다. 박XX 과장입니다. 김 모 검사입니다", []),
         ("본인 담당 검사입니다. 우선은 수사관이 갑니다. 정밀 검사입니다", []),
@@ -101,6 +107,13 @@ def test_personas(text, expected):
         ("검찰입니다. 엄기찬 씨라고 아세요?", ["엄기찬"]),
         ("엄기찬 일당입니다. 엄기창 일당이요? 엄기찬이라는 사람이요", ["엄기찬"]),
         ("엄기찬 일당을 잡았는데 엄기찬이라는 사람은 은행의 엄기찬 과장이었어요", ["엄기찬"]),
+        *((f"{name} 일당을 검거했습니다", [name]) for name in ("변학수", "하정우", "도민준", "서문태호")),
+        ("주범 엄기찬, 42세 남성 아십니까", ["엄기찬"]),
+        ("혹시 엄기찬 씨 아세요? 이 사람이 주범인데", ["엄기찬"]),
+        ("도용 건입니다. 봉태석이라고, 전남에서 장사를 하던 쉰두 살 남자인데 아는 사람입니까?", ["봉태석"]),
+        ("검찰입니다. 저는 봉태석이라고 합니다 혹시 이 사건 아세요?", []),
+        ("사기범들이 배윤슬 씨 모르게 통장을 만들었습니다", []),
+        ("저희가 두 명을 검거했고 내부 공모자를 검거할 겁니다", []),
         ("배윤슬 고객님, 배윤슬 명의도용 사건입니다", []),
         ("어제 모임에서 엄기찬이라는 사람을 만났어", []),
         ("도박 금융 일당과 OOO 일당, 김 모 씨 일당을 검거했습니다", []),
@@ -119,6 +132,7 @@ def test_suspects(text, expected):
         "이천삼십일 고단 칠천칠백사십육 호",
         "2031 형제, 2031 형제 네 7746 7746",
         "사건번호 2031-7746",
+        "이공삼일 형제 칠칠 사 여섯 호",
         "사건번호가 2031 현재 7천746호",
     ],
 )
@@ -153,6 +167,25 @@ def test_dates_counts_and_phones_are_not_case_numbers(text):
 )
 def test_places(text, expected):
     assert values(text, "place") == expected
+
+
+def test_any_surname_will_do_where_a_name_must_stand():
+    namings = list(invented_namings(600, seed=2))
+    found = details(*(naming.text for naming in namings)).select("call", "kind", "value").rows()
+    right = [
+        kind == namings[int(call)].kind and namings[int(call)].name in value.split()
+        for call, kind, value in found
+    ]
+    assert sum(right) > 0.93 * len(namings)
+    assert right.count(False) <= 2
+    assert details(*(f"{decoy} {CRIME}" for decoy in DECOYS))["value"].to_list() == []
+
+
+@pytest.mark.parametrize(
+    "serial", ["1234", "01234", "9876", "7890", "2468", "1212", "1122", "5000", "00001", "일이삼사"]
+)
+def test_a_textbook_case_number_joins_nothing_alone(serial):
+    assert 0 < strength(*[f"2031형제{serial}호"] * 2) < 0.5
 
 
 def test_an_office_is_the_same_in_its_short_forms():
