@@ -28,6 +28,7 @@ from benchmarks.timing import SHARED
 from casefile import calls as stored
 from casefile.folder import Casefile
 from models.similarity.matching import script
+from models.similarity.passages import chained
 from models.similarity.prior import Prior
 from models.similarity.ranking import Ranker
 from models.similarity.recordings import Recording
@@ -158,7 +159,8 @@ def matches(calls: pl.DataFrame) -> None:
     )
     read = [Recording(text) for text in phishing["text"]]
     sample = np.random.default_rng(0).permutation(np.argwhere(apart))[:SAMPLED_PAIRS]
-    share = np.mean([script(read[i], read[j], Prior.shipped()) is not None for i, j in sample])
+    shared = chained([(read[i], read[j]) for i, j in sample], Prior.shipped())
+    share = np.mean([script(chains) is not None for chains in shared])
     print(f"  {share:.2%} of a sample would match as scripts if a call kept all its matches")
     for (source,), honest in (
         calls.filter(pl.col("label") == 0).sort("source").group_by("source", maintain_order=True)

@@ -16,7 +16,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from casefile.calls import sizes
 from casefile.tables import AMONG, NUMBERS, delete, fetch, listed
 
 Postings = NDArray[np.uint64]
@@ -68,18 +67,13 @@ def first_by_id(db: Connection, most: int) -> list[int]:
     return [number for (number,) in db.execute("SELECT number FROM calls ORDER BY id LIMIT ?", (most,))]
 
 
-def missing(db: Connection, recipe: int) -> pl.DataFrame:
-    return sizes(db, "number NOT IN (SELECT call FROM wording WHERE recipe = ?)", recipe)
+def indexed(db: Connection, calls: Sequence[str]) -> set[str]:
+    sql = f"SELECT id FROM wording JOIN calls ON number = call WHERE id IN {AMONG}"
+    return {call for (call,) in db.execute(sql, listed(calls))}
 
 
-def recipes(db: Connection, calls: Sequence[str]) -> dict[str, int]:
-    """For those of the calls that are indexed."""
-    sql = f"SELECT id, recipe FROM wording JOIN calls ON number = call WHERE id IN {AMONG}"
-    return dict(db.execute(sql, listed(calls)))
-
-
-def add(db: Connection, calls: Sequence[int], postings: Postings, recipe: int) -> None:
-    db.executemany("INSERT INTO wording VALUES (?, ?)", ((call, recipe) for call in calls))
+def add(db: Connection, calls: Sequence[int], postings: Postings) -> None:
+    db.executemany("INSERT INTO wording VALUES (?)", ((call,) for call in calls))
     parts, size = [postings], len(postings)
     for segment, held in db.execute(
         "SELECT segment, postings FROM wording_segments ORDER BY 1 DESC"
@@ -93,7 +87,7 @@ def add(db: Connection, calls: Sequence[int], postings: Postings, recipe: int) -
 
 
 def remove(db: Connection, calls: Sequence[str]) -> None:
-    gone = np.array(numbers(db, list(recipes(db, calls))), dtype=np.uint32)
+    gone = np.array(numbers(db, list(indexed(db, calls))), dtype=np.uint32)
     for segment, bits, first, last in db.execute(
         "SELECT segment, bits, first, last FROM wording_segments"
     ).fetchall():

@@ -15,14 +15,14 @@ from models.similarity.particulars import MENTIONED
 from models.similarity.passages import shared_passages
 from models.similarity.prior import Prior
 from models.similarity.recordings import Recording
-from models.similarity.sketches import RECIPE, candidates, sketch
+from models.similarity.sketches import candidates, sketch
 from records.links import MATCHES
 from ringtrace.batches import batched
 
 if TYPE_CHECKING:
     from models.similarity.ranking import Ranker, Voice
 
-__all__ = ["SIMILAR", "forget", "index", "matches", "missing", "shared_passages", "similar"]
+__all__ = ["SIMILAR", "forget", "index", "matches", "shared_passages", "similar"]
 
 SIMILAR = pl.Schema({"call": pl.String(), "other": pl.String(), "rank": pl.Int64(), "strength": pl.Float64()})
 REFERENCE = 600  # calls
@@ -30,17 +30,11 @@ SPARE = 10  # candidates beyond `top`, since the index's order is only rough
 MOST_VOICES = 6_000  # calls held in memory for ranking
 
 
-def missing(db: Connection) -> pl.DataFrame:
-    """call, characters: the stored calls that `index` has yet to see, as after an upgrade."""
-    return wording.missing(db, RECIPE)
-
-
 def index(db: Connection, calls: Sequence[str]) -> None:
     """Add stored calls. Those that are in the index already are left as they are."""
-    held = wording.recipes(db, calls)
-    forget(db, [call for call, recipe in held.items() if recipe != RECIPE])
-    for batch in _batches(db, [call for call in calls if held.get(call) != RECIPE]):
-        wording.add(db, batch, _postings(db, batch), RECIPE)
+    held = wording.indexed(db, calls)
+    for batch in _batches(db, [call for call in calls if call not in held]):
+        wording.add(db, batch, _postings(db, batch))
 
 
 def forget(db: Connection, calls: Sequence[str]) -> None:

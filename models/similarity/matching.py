@@ -1,16 +1,16 @@
 """Which of the index's candidates are duplicates, and which follow one script."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Set
 
 import numpy as np
 import polars as pl
 
 from models.similarity.grams import PHRASE
-from models.similarity.passages import Passage, chained, quotes
+from models.similarity.passages import Chains, Passage, chained, quotes
 from models.similarity.prior import Prior
-from models.similarity.recordings import Recording, logged_together, sameness
+from models.similarity.recordings import Recording, logged_apart, logged_together, sameness
 from records.links import Kind
 
 CANDIDATES = 30
@@ -18,6 +18,7 @@ CANDIDATES = 30
 DUPLICATES, SCRIPTS = 6, 3
 FEWEST_SHARED = 3  # hashes
 LEAST_OVERLAP = 0.1
+HEARD_ALIKE = 0.5  # the overlap from which two calls are close enough to share an error by chance
 # In syllables that are no commonplace: what makes a script, and what is more than a greeting.
 LEAST_SCRIPT, LEAST_SAID = 18, 12
 HALF_STRENGTH = 60
@@ -29,8 +30,8 @@ def tried(candidates: pl.DataFrame, suspects: Set[int]) -> pl.DataFrame:
     """a, b, may_be_same, may_be_script: the candidates whose texts are worth reading."""
     # Wording that a crowd shares is a template, even if two of them were misheard alike in one place.
     exclusive = pl.col("exclusive")
-    part = pl.when(exclusive > PHRASE.order).then(4).otherwise(2)
-    own = (exclusive >= FEWEST_SHARED) & (part * exclusive >= pl.col("shared"))
+    part = pl.when((exclusive > PHRASE.order) | (pl.col("overlap") < HEARD_ALIKE)).then(5).otherwise(2)
+    own = (exclusive > 1) & (part * exclusive >= pl.col("shared"))
     close = own & (pl.col("overlap") >= LEAST_OVERLAP) | pl.col("same")
     doubted = pl.all_horizontal(pl.col("a", "b").is_in(list(suspects)))
     return (
@@ -49,41 +50,61 @@ def tried(candidates: pl.DataFrame, suspects: Set[int]) -> pl.DataFrame:
 def match(pairs: pl.DataFrame, calls: Mapping[int, Recording], prior: Prior) -> Iterator[Match]:
     """Each pair of `tried` that matches, once."""
     ends = pairs.with_columns(low=pl.min_horizontal("a", "b"), high=pl.max_horizontal("a", "b"))
+    replayed = _replayed(calls)
+    alike = {
+        (low, high): strength
+        for low, high in ends.filter("may_be_same").select("low", "high").unique().iter_rows()
+        if replayed.isdisjoint((low, high)) or logged_together(calls[low], calls[high])
+        if (strength := sameness(calls[low], calls[high]))
+    }
     settled = set()
-    for low, high in ends.filter("may_be_same").select("low", "high").unique().iter_rows():
-        if found := duplicate(calls[low], calls[high], prior):
-            settled.add((low, high))
-            yield low, high, Kind.DUPLICATE, *found
+    for pair, chains in zip(alike, chained([(calls[a], calls[b]) for a, b in alike], prior), strict=True):
+        if _says_enough(calls[pair[0]], calls[pair[1]], chains, prior):
+            settled.add(pair)
+            whole = Passage(0, len(chains.a.text), 0, len(chains.b.text))
+            yield (
+                *pair,
+                Kind.DUPLICATE,
+                alike[pair],
+                *quotes(chains.a, chains.b, next(chains.passages(), whole)),
+            )
     tries: Counter[int] = Counter()
     scripts = set()
     for asked, low, high in ends.filter("may_be_script").select("a", "low", "high").iter_rows():
         if (low, high) not in settled and tries[asked] < SCRIPTS:
             tries[asked] += 1
             scripts.add((low, high))
-    for low, high in scripts:
-        if calls[low].bare == calls[high].bare:
-            continue  # a duplicate, or a greeting
-        if found := script(calls[low], calls[high], prior):
-            yield low, high, Kind.SCRIPT, *found
+    # Others with the same words are duplicates, or greetings.
+    read = [(a, b) for a, b in scripts if a in replayed or calls[a].bare != calls[b].bare]
+    for pair, chains in zip(read, chained([(calls[a], calls[b]) for a, b in read], prior), strict=True):
+        if found := script(chains):
+            yield *pair, Kind.SCRIPT, *found
 
 
-def duplicate(a: Recording, b: Recording, prior: Prior) -> tuple[float, str, str] | None:
-    """The strength and the quotes, if these are one recording."""
-    if not (strength := sameness(a, b)):
-        return None
-    chains = chained(a, b, prior)
-    if strength == 1:
-        foreign = sum(map(str.isalpha, a.bare)) - len(a.spelled)
-        if prior.rarity(np.unique(a.runs)).sum() + foreign / 4 < LEAST_SAID and not logged_together(a, b):
-            return None
-    elif chains.weights.sum() < LEAST_SAID:
-        return None
-    return strength, *quotes(a, b, next(chains.passages(), Passage(0, len(a.text), 0, len(b.text))))
+def _replayed(calls: Mapping[int, Recording]) -> set[int]:
+    """Those whose very words were heard in separate calls, so that the words do not show which call it is."""
+    by_words = defaultdict(list)
+    for number, call in calls.items():
+        by_words[call.bare].append(number)
+    return {
+        number
+        for numbers in by_words.values()
+        if len(numbers) > 1 and logged_apart(*(calls[number] for number in numbers))
+        for number in numbers
+    }
 
 
-def script(a: Recording, b: Recording, prior: Prior) -> tuple[float, str, str] | None:
-    """The strength and the quotes, if these share enough wording that is no commonplace."""
-    chains = chained(a, b, prior)
+def _says_enough(a: Recording, b: Recording, chains: Chains, prior: Prior) -> bool:
+    """Whether what two transcripts agree on is more than a greeting."""
+    if a.bare != b.bare:
+        return sum(chains.weights) >= LEAST_SAID
+    foreign = sum(map(str.isalpha, a.bare)) - len(a.spelled)
+    return logged_together(a, b) or prior.rarity(np.unique(a.runs)).sum() + foreign / 4 >= LEAST_SAID
+
+
+def script(chains: Chains) -> tuple[float, str, str] | None:
+    """The strength and the quotes, if two calls share enough wording that is no commonplace."""
+    a, b = chains.a, chains.b
     # Long calls share more by chance.
     needed = LEAST_SCRIPT * max(1, math.sqrt(len(a.runs) * len(b.runs)) / 1000) ** 0.5
     if (shared := chains.shared()) < needed:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from models.calls.ragged import Indices
 from models.similarity.grams import SOUNDS
 from models.similarity.passages import Spoken
-from records.canonical import FINALS, FIRST_SYLLABLE, VOWELS
+from records.canonical import FINALS, FIRST_SYLLABLE, INITIALS, VOWELS
 from records.links import Mention
 
 NAME, FIGURE = "name", "figure"
@@ -29,14 +29,13 @@ IDENTIFIER = "identifier"
 FEWEST_DIGITS = 8  # of a phone or an account
 NEAR = 3  # syllables
 FAR = 3  # letters
-NOISY = 0.08  # of syllables misheard
+NOISY = 0.06  # of syllables misheard
 MENTIONED = {Mention.PHONE: IDENTIFIER, Mention.ACCOUNT: IDENTIFIER, Mention.AMOUNT: Mention.AMOUNT}
-_LETTERS = {
-    FIRST_SYLLABLE + code: chr(sound // (len(VOWELS) * len(FINALS)))
-    + chr(32 + sound // len(FINALS) % len(VOWELS))
-    + (chr(64 + sound % len(FINALS)) if sound % len(FINALS) else "")
-    for code, sound in enumerate(SOUNDS.tolist())
-}
+NO_FINAL = b"\x40"
+_LETTERS = (
+    np.stack(np.unravel_index(SOUNDS, (len(INITIALS), len(VOWELS), len(FINALS))), axis=1)
+    + np.array([0, 32, 64])
+).astype(np.uint8)
 
 
 class Particular(NamedTuple):
@@ -45,9 +44,9 @@ class Particular(NamedTuple):
     place: int  # in syllables
 
 
-def letters(syllables: str) -> str:
-    """One character for each folded letter."""
-    return syllables.translate(_LETTERS)
+def letters(codes: NDArray[np.uint16] | list[int]) -> bytes:
+    """Three folded letters for each syllable, of which the last may be NO_FINAL."""
+    return _LETTERS.take(codes, axis=0).tobytes()
 
 
 def particulars(call: Spoken, mentions: Iterable[tuple[str, str, int]]) -> list[Particular]:
@@ -67,31 +66,44 @@ def particulars(call: Spoken, mentions: Iterable[tuple[str, str, int]]) -> list[
     return [Particular(kind, value, place) for (kind, value, _), place in zip(found, places, strict=True)]
 
 
-def name_others(a: list[Particular], b: list[Particular]) -> bool:
+def own(these: list[Particular], those: list[Particular], noise: float) -> list[Particular]:
+    """Those that the other call has nowhere, even misheard."""
+    values = {each.value for each in those}
+    long = {each.value for each in those if each.kind == IDENTIFIER}
+    return [
+        each
+        for each in these
+        if each.value not in values
+        and not (each.kind == IDENTIFIER and any(_misheard(each.value, other, noise) for other in long))
+    ]
+
+
+def name_others(own_a: list[Particular], own_b: list[Particular]) -> bool:
     """Whether each has a phone or an account that the other lacks."""
-    return all(any(each.kind == IDENTIFIER for each in own) for own in (_own(a, b), _own(b, a)))
+    return all(any(each.kind == IDENTIFIER for each in side) for side in (own_a, own_b))
 
 
-def swapped(a: list[Particular], b: list[Particular], blocks: Indices, noise: float) -> set[int]:
-    """Where in `a` each has a particular, and not the same. `blocks` is [start in a, start in b, size]."""
-    own_a, own_b = _own(a, b), _own(b, a)
+def swapped(own_a: list[Particular], own_b: list[Particular], blocks: Indices, noise: float) -> set[str]:
+    """What the first call has where the second has another. `blocks` is [start in a, start in b, size]."""
+    if not (own_a and own_b):
+        return set()
     places_a = _across([each.place for each in own_a], blocks)
     facing = np.abs(places_a[:, None] - np.array([each.place for each in own_b])) <= NEAR
-    return {own_a[i].place for i, j in np.argwhere(facing).tolist() if _differ(own_a[i], own_b[j], noise)}
+    return {own_a[i].value for i, j in np.argwhere(facing).tolist() if _differ(own_a[i], own_b[j], noise)}
 
 
-def renamed(these: list[Particular], other: str, blocks: Indices) -> set[int]:
-    """Where a name stands against syllables that sound nothing like it.
+def renamed(these: list[Particular], other: str, blocks: Indices) -> set[str]:
+    """The names that stand against syllables that sound nothing like it.
 
     An error in a surname or a title hides a name on one side, so this needs to find it on one alone.
     """
-    places = set()
+    found = set()
     for name in (each for each in these if each.kind == NAME and each.value not in other):
         start, end = np.rint(_across([name.place, name.place + 3], blocks)).astype(int).tolist()
         heard = (other[place : place + 3] for place in range(max(start - NEAR, 0), start + NEAR + 1))
-        if 2 <= end - start <= 4 and min(_apart(name.value, each) for each in heard) > FAR:
-            places.add(name.place)
-    return places
+        if 2 <= end - start <= 4 and all(_apart(name.value, each) > FAR for each in heard):
+            found.add(name.value)
+    return found
 
 
 def _across(places: list[int], blocks: Indices) -> NDArray[np.float64]:
@@ -100,21 +112,19 @@ def _across(places: list[int], blocks: Indices) -> NDArray[np.float64]:
     return np.interp(places, edges[:, 0], edges[:, 1])
 
 
-def _own(these: list[Particular], those: list[Particular]) -> list[Particular]:
-    """Those that the other call has nowhere. An engine may catch only part of a long number."""
-    values = {each.value for each in those}
-    long = [each.value for each in those if each.kind == IDENTIFIER]
-    return [
-        each
-        for each in these
-        if each.value not in values
-        and not (
-            each.kind == IDENTIFIER and any(each.value in other or other in each.value for other in long)
-        )
-    ]
+def _misheard(a: str, b: str, noise: float) -> bool:
+    """An engine may catch only part of a long number, or miss a digit, and a poor one a quarter of them."""
+    return (
+        a in b or b in a or Levenshtein.distance(a, b) <= (min(len(a), len(b)) // 4 if noise >= NOISY else 1)
+    )
 
 
 def _differ(a: Particular, b: Particular, noise: float) -> bool:
+    if noise >= NOISY and {a.kind, b.kind} <= {Mention.AMOUNT, FIGURE}:
+        # A poor engine loses a unit or a figure, or runs two numbers together.
+        fewer, more = sorted((a.value.strip("0"), b.value.strip("0")), key=len)
+        if LCSseq.similarity(fewer, more) == len(fewer):
+            return False
     if {a.kind, b.kind} == {Mention.AMOUNT, FIGURE}:  # one side's unit was misheard
         return (a.value + b.value).isdigit() and a.value.rstrip("0") != b.value.rstrip("0")
     if a.kind != b.kind:
@@ -125,4 +135,5 @@ def _differ(a: Particular, b: Particular, noise: float) -> bool:
 
 
 def _apart(a: str, b: str) -> int:
-    return Levenshtein.distance(letters(a), letters(b))
+    one, other = (letters([ord(each) - FIRST_SYLLABLE for each in name]) for name in (a, b))
+    return Levenshtein.distance(one.replace(NO_FINAL, b""), other.replace(NO_FINAL, b""))

@@ -4,16 +4,17 @@ Runs of four sounds that both hold are chained where they follow one another at 
 """
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.calls.ragged import Indices, ranks
-from models.similarity.grams import PHRASE, Hashes, pack, unpack
+from models.similarity.grams import PHRASE, Hashes, Keys, pack, unpack
 from models.similarity.prior import Prior
 from records.canonical import Canonical
 
@@ -22,6 +23,7 @@ LOOK_BACK = 4  # runs
 WIDEST_GAP, WIDEST_DRIFT = 14, 6  # syllables
 FEWEST_RUNS = 6
 LONGEST_QUOTE = 120  # characters
+CHUNK = 60_000  # syllables chained at once
 
 
 class Passage(NamedTuple):
@@ -48,10 +50,9 @@ class Spoken:
         return PHRASE.hashes(self.syllables.codes)
 
     @cached_property
-    def sorted_runs(self) -> tuple[Hashes, Indices]:
-        """The hashes in order, and where each starts."""
-        hashes, places = unpack(np.sort(pack(self.runs, np.arange(len(self.runs)))))
-        return hashes, places.astype(np.int64)
+    def sorted_runs(self) -> Keys:
+        """pack(hash, where it starts), in order."""
+        return np.sort(pack(self.runs, np.arange(len(self.runs))))
 
     def span(self, first: int, end: int) -> tuple[int, int]:
         return int(self.syllables.offsets[first]), int(self.syllables.offsets[end - 1]) + 1
@@ -63,36 +64,49 @@ class Chains:
 
     a: Spoken
     b: Spoken
-    spans: Indices  # [chains, 4]: as in Passage, but in syllables
-    weights: NDArray[np.float64]  # about how many of each one's shared syllables are no commonplace
+    spans: list[list[int]]  # as in Passage, but in syllables
+    weights: list[float]  # about how many of each one's shared syllables are no commonplace
 
     def passages(self) -> Iterator[Passage]:
         taken_a: list[int] = []
         taken_b: list[int] = []
-        for span in self.spans.tolist():
+        for span in self.spans:
             if (a := _free(taken_a, *span[:2])) and (b := _free(taken_b, *span[2:])):
                 taken_a, taken_b = sorted([*taken_a, *a]), sorted([*taken_b, *b])
                 yield Passage(*self.a.span(*a), *self.b.span(*b))
 
     def shared(self) -> float:
         """The weights' sum, in which a phrase counts once however often one side says it."""
-        return min(
-            self.weights[np.unique(self.spans[:, side], return_index=True)[1]].sum() for side in (0, 2)
-        )
+        lightest_first = list(zip(self.spans, self.weights, strict=True))[::-1]
+        return min(sum({span[side]: weight for span, weight in lightest_first}.values()) for side in (0, 2))
 
 
 def shared_passages(text_a: str, text_b: str) -> list[Passage]:
     """In the order of the first text. No two overlap on either side."""
-    return sorted(chained(Spoken(text_a), Spoken(text_b), Prior.shipped()).passages())
+    return sorted(next(chained([(Spoken(text_a), Spoken(text_b))], Prior.shipped())).passages())
 
 
-def chained(a: Spoken, b: Spoken, prior: Prior) -> Chains:
-    i, j = _hits(a, b)
-    if len(i) < FEWEST_RUNS:
-        return Chains(a, b, np.empty((0, 4), np.int64), np.empty(0))
+def chained(pairs: Sequence[tuple[Spoken, Spoken]], prior: Prior) -> Iterator[Chains]:
+    """For each pair, in order. Many go together, since one alone is mostly NumPy's overhead."""
+    first = size = 0
+    for end, (a, b) in enumerate(pairs, 1):
+        size += len(a.runs) + len(b.runs) + 1
+        if size >= CHUNK or end == len(pairs):
+            yield from _chained(pairs[first:end], prior)
+            first, size = end, 0
+
+
+def _chained(pairs: Sequence[tuple[Spoken, Spoken]], prior: Prior) -> Iterator[Chains]:
+    # The pairs lie end to end, too far apart for a chain to pass from one to the next.
+    origins = np.cumsum([0, *(max(len(a.runs), len(b.runs)) + 2 * WIDEST_GAP for a, b in pairs)])
+    sides = [_laid_out([pair[side] for pair in pairs], origins) for side in (0, 1)]
+    i, j, hashes = _hits(*sides[0], *sides[1])
+    if not len(i):
+        yield from (Chains(a, b, [], []) for a, b in pairs)
+        return
     # A piece is an unbroken match: hits that follow one another on both sides.
     first = np.flatnonzero(np.concatenate([[True], (i[1:] != i[:-1] + 1) | (j[1:] != j[:-1] + 1)]))
-    weights = np.add.reduceat(prior.rarity(a.runs[i]), first)
+    weights = np.add.reduceat(prior.rarity(hashes), first)
     runs = np.append(first[1:], len(i)) - first
     order = np.argsort(i[first], kind="stable")
     i, j, runs, weights = i[first][order], j[first][order], runs[order], weights[order]
@@ -102,8 +116,15 @@ def chained(a: Spoken, b: Spoken, prior: Prior) -> Chains:
     np.maximum.at(ends_b, chain, j + runs + PHRASE.order - 1)
     weights = np.bincount(chain, weights).astype(np.float64)
     long = np.flatnonzero(np.bincount(chain, runs) >= FEWEST_RUNS)
-    best = long[np.argsort(-weights[long], kind="stable")]
-    return Chains(a, b, np.array([i, ends_a, j, ends_b]).T[best], weights[best])
+    pair = origins.searchsorted(i[long], "right") - 1
+    best = long[np.lexsort((-weights[long], pair))]
+    spans, heaviest = (
+        (np.array([i, ends_a, j, ends_b])[:, best] - origins[pair]).T.tolist(),
+        weights[best].tolist(),
+    )
+    bounds = pairwise(pair.searchsorted(np.arange(len(origins))).tolist())
+    for (a, b), (start, end) in zip(pairs, bounds, strict=True):
+        yield Chains(a, b, spans[start:end], heaviest[start:end])
 
 
 def quotes(a: Spoken, b: Spoken, passage: Passage) -> tuple[str, str]:
@@ -119,11 +140,24 @@ def _quote(text: str, start: int, end: int) -> str:
     return text[start:end]
 
 
-def _hits(a: Spoken, b: Spoken) -> tuple[Indices, Indices]:
-    """Where the same run starts on each side, diagonal by diagonal."""
-    (hashes_a, places_a), (hashes_b, places_b) = a.sorted_runs, b.sorted_runs
+def _laid_out(calls: list[Spoken], origins: Indices) -> tuple[Keys, Indices]:
+    """pack(place in `calls`, hash) of every run, in order, and where each starts."""
+    hashes, places = unpack(np.concatenate([call.sorted_runs for call in calls]))
+    counts = [len(call.runs) for call in calls]
+    return pack(np.arange(len(calls)).repeat(counts), hashes), places + origins[:-1].repeat(counts)
+
+
+def _hits(
+    hashes_a: Keys, places_a: Indices, hashes_b: Keys, places_b: Indices
+) -> tuple[Indices, Indices, Hashes]:
+    """Where the same run starts on each side, diagonal by diagonal, and its hash."""
     if not len(hashes_b):
-        return places_b, places_b
+        return places_b, places_b, unpack(hashes_b)[1]
+    # A table of bits passes over most runs, at a fraction of a search's cost.
+    table = np.zeros(1 << 18, dtype=bool)
+    table[hashes_b.astype(np.uint32) >> 14] = True
+    likely = np.flatnonzero(table[hashes_a.astype(np.uint32) >> 14])
+    hashes_a, places_a = hashes_a[likely], places_a[likely]
     first = hashes_b.searchsorted(hashes_a)
     held = np.flatnonzero(hashes_b.take(first, mode="clip") == hashes_a)
     shared, first = hashes_a[held], first[held]
@@ -134,7 +168,9 @@ def _hits(a: Spoken, b: Spoken) -> tuple[Indices, Indices]:
     i, j = places_a[held].repeat(taken), places_b[start.repeat(taken) + ranks(taken)]
     hits = np.sort(((j - i) << 32) + i)
     i = hits & 0xFFFFFFFF
-    return i, i + (hits >> 32)
+    by_place = np.zeros(places_a.max(initial=0) + 1, np.uint32)
+    by_place[places_a] = unpack(hashes_a)[1]
+    return i, i + (hits >> 32), by_place[i]
 
 
 def _chains(i: Indices, j: Indices, runs: Indices) -> NDArray[np.intp]:

@@ -20,6 +20,7 @@ DENSE = 0.04  # a run that this share of the reference holds is multiplied as a 
 SETTLED = 50  # calls, under which crowding is partly taken to be the usual
 # A score this far above that of an ordinary pair has a strength of a half.
 HALF_WAY = 7
+FAINTEST = 0.01  # the strength of calls that share anything at all
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,10 @@ class Ranker:
     def _strengths(self, cosines: Floats, crowding_a: Floats, crowding_b: Floats, same: np.ndarray) -> Floats:
         """1 for the same words, 0 for calls that share no syllable, and between them otherwise."""
         scores = self.network.score(self.network.closeness(cosines), crowding_a, crowding_b)
-        excess = np.logaddexp(0, scores - self._ordinary) ** 2
-        strengths = excess / (excess + HALF_WAY**2)
+        # Below the ordinary this falls slowly, so that faint likenesses still differ.
+        above = scores - self._ordinary
+        excess = ((above + np.hypot(above, 2)) / 2) ** 2
+        strengths = FAINTEST + (1 - FAINTEST) * excess / (excess + HALF_WAY**2)
         return np.where(same, 1, strengths * cosines.any(axis=-1)).astype(np.float32)
 
 

@@ -16,10 +16,12 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from models.similarity.grams import SOUNDS
 from models.similarity.particulars import (
+    NO_FINAL,
     NOISY,
     Particular,
     letters,
     name_others,
+    own,
     particulars,
     renamed,
     swapped,
@@ -31,9 +33,13 @@ FEWEST_SYLLABLES = 30
 LEAST_AGREEMENT = 0.55
 # Even one recording's transcripts seem reworded here and there, the more so the more was misheard.
 REWORDED_PER_MISHEARD = 1.5
+# Two readings of a script drift apart as the victims answer, so a long noisy pair may have up to this many.
+LONG, REWORDED_IF_LONG = (600, 1000), 3.5
 SLIP = 2  # syllables that one side may lack without a word having been left out
 CLEAN = 4  # syllables misheard in all, up to which any difference in a name or a number is meant
 SYLLABLES_A_BLUNDER = 600  # a poor engine gets a name or an amount quite wrong about this often
+BLUNDERS_AN_IDENTIFIER = 4
+_DIGITS = re.compile(r"\d+")
 CLOCK_SLIP = 60  # seconds: one file gives a call's time to the minute, and another to the second
 
 
@@ -57,20 +63,26 @@ class Recording(Spoken):
         return _narrow(SOUNDS[self.syllables.codes])
 
     @cached_property
+    def letters(self) -> bytes:
+        return letters(self.syllables.codes)
+
+    @cached_property
     def particulars(self) -> list[Particular]:
         return particulars(self, self.mentions)
 
 
 def bare(text: str) -> str:
-    """What two calls must share to have the same words."""
-    return "".join(text.split())
+    """What two calls must share to have the same words. A stored text has no other white space."""
+    return text.replace(" ", "").replace("\n", "")
 
 
 def sameness(a: Recording, b: Recording) -> float:
     """0 for different recordings. Otherwise from 0.8 to 1, as the transcripts agree."""
+    if logged_apart(a, b):
+        return 0.0
     if a.bare == b.bare:
         return 1.0
-    if min(len(a.spelled), len(b.spelled)) < FEWEST_SYLLABLES or _logged_apart(a, b):
+    if min(len(a.spelled), len(b.spelled)) < FEWEST_SYLLABLES:
         return 0.0
     if not (agreement := Indel.normalized_similarity(a.sounds, b.sounds, score_cutoff=LEAST_AGREEMENT)):
         return 0.0
@@ -82,27 +94,38 @@ def sameness(a: Recording, b: Recording) -> float:
         ).as_matching_blocks()
         if block.size != 1
     ]
-    misheard, reworded = _differences(a.spelled, b.spelled, blocks)
-    if reworded > REWORDED_PER_MISHEARD * misheard:
-        return 0.0
-    if name_others(a.particulars, b.particulars):
-        return 0.0
+    misheard, reworded = _differences(a, b, blocks)
     shorter = min(len(a.spelled), len(b.spelled))
     aligned, noise = np.array(blocks), misheard / shorter if misheard > CLEAN else 0
+    allowed = np.interp(shorter * (noise >= NOISY), LONG, [REWORDED_PER_MISHEARD, REWORDED_IF_LONG])
+    if reworded > allowed * misheard:
+        return 0.0
+    # Where only digits differ, one template was filled in twice.
+    if not misheard and _DIGITS.sub("", a.bare) == _DIGITS.sub("", b.bare):
+        return 0.0
+    own_a, own_b = own(a.particulars, b.particulars, noise), own(b.particulars, a.particulars, noise)
     forgiven = shorter // SYLLABLES_A_BLUNDER if noise >= NOISY else 0
-    for x, y, across in ((a, b, aligned), (b, a, aligned[:, [1, 0, 2]])):
-        others = swapped(x.particulars, y.particulars, across, noise) | renamed(
-            x.particulars, y.spelled, across
-        )
-        if len(others) > forgiven:
+    if name_others(own_a, own_b) and forgiven < BLUNDERS_AN_IDENTIFIER:
+        return 0.0
+    sides = (own_a, own_b, b, aligned), (own_b, own_a, a, aligned[:, [1, 0, 2]])
+    for these, those, other, across in sides:
+        if len(swapped(these, those, across, noise) | renamed(these, other.spelled, across)) > forgiven:
             return 0.0
     return float(np.interp(agreement, [LEAST_AGREEMENT, 1], [0.8, 0.99]))
 
 
 def logged_together(a: Recording, b: Recording) -> bool:
-    return bool(a.at and b.at and ((a.caller and b.caller) or (a.callee and b.callee))) and not _logged_apart(
-        a, b
-    )
+    known = a.at and b.at and ((a.caller and b.caller) or (a.callee and b.callee))
+    return bool(known) and not logged_apart(a, b)
+
+
+def logged_apart(*calls: Recording) -> bool:
+    """Whether their known times or numbers show more than one call."""
+    times = [call.at for call in calls if call.at]
+    if times and (max(times) - min(times)).total_seconds() >= CLOCK_SLIP:
+        return True
+    ends = zip(*((call.caller, call.callee) for call in calls), strict=True)
+    return any(len({re.sub(r"\D", "", number) for number in end if number} - {""}) > 1 for end in ends)
 
 
 def _narrow(codes: NDArray[np.uint16]) -> bytes:
@@ -110,25 +133,18 @@ def _narrow(codes: NDArray[np.uint16]) -> bytes:
     return (codes % 251).astype(np.uint8).tobytes()
 
 
-def _logged_apart(a: Recording, b: Recording) -> bool:
-    if a.at and b.at and abs((a.at - b.at).total_seconds()) >= CLOCK_SLIP:
-        return True
-    return any(
-        x and y and re.sub(r"\D", "", x) != re.sub(r"\D", "", y)
-        for x, y in ((a.caller, b.caller), (a.callee, b.callee))
-    )
-
-
-def _sound_alike(a: str, b: str) -> bool:
-    return Indel.normalized_similarity(letters(a), letters(b)) >= 0.5
-
-
-def _differences(a: str, b: str, blocks: list[tuple[int, int, int]]) -> tuple[int, int]:
+def _differences(a: Recording, b: Recording, blocks: list[tuple[int, int, int]]) -> tuple[int, int]:
     """The syllables between the blocks that sound alike, and those that are other words."""
+    letters_a, letters_b = a.letters, b.letters
     misheard = reworded = only_a = only_b = end_a = end_b = 0
     for start_a, start_b, size in blocks:
-        both, surplus = min(start_a - end_a, start_b - end_b), start_a - end_a - start_b + end_b
-        if both <= 1 or _sound_alike(a[end_a:start_a], b[end_b:start_b]):
+        surplus = start_a - end_a - start_b + end_b
+        both = start_b - end_b if surplus > 0 else start_a - end_a
+        if both <= 1 or Indel.normalized_similarity(
+            letters_a[3 * end_a : 3 * start_a].replace(NO_FINAL, b""),
+            letters_b[3 * end_b : 3 * start_b].replace(NO_FINAL, b""),
+            score_cutoff=0.5,
+        ):
             misheard += both
         else:
             reworded += both

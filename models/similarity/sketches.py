@@ -10,8 +10,6 @@ from models.calls.ragged import ranks
 from models.similarity.grams import PHRASE, Keys, distinct, pack, starts, syllables_of, unpack
 from models.similarity.recordings import bare
 
-# Stored with each indexed call. Raise it with any change to what `sketch` returns.
-RECIPE = 1
 ONE_IN = 8
 FEWEST = 48
 # Of the calls that hold a common hash, only this many are looked at, so a search's cost has a bound.
@@ -20,7 +18,10 @@ FEW = 6  # calls: as many transcripts as one recording is likely to have
 
 
 def sketch(texts: Sequence[str]) -> Keys:
-    """pack(place in `texts`, hash): each text's lowest hashes, and one of all its words."""
+    """pack(place in `texts`, hash): each text's lowest hashes, and one of all its words.
+
+    Casefiles hold these, so a change to them needs a new format that indexes every call again.
+    """
     syllables = syllables_of(texts)
     # Two texts are sampled by one rule, so what the longer keeps of a shared passage, the shorter keeps too.
     limits = (np.clip(FEWEST / syllables.counts.clip(1), 1 / ONE_IN, 1) * 0xFFFFFFFF).astype(np.uint32)
@@ -57,8 +58,13 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
     # One number a vote, to sort: 16 bits for a, 32 for b, 15 for the crowd, and the kind of hash.
     about = place.astype(np.uint64) << 48 | (crowds.clip(max=0x7FFF) << 1 | hashes & 1).astype(np.uint64)
     votes = np.sort(about.repeat(taken) | holders[start.repeat(taken) + ranks(taken)].astype(np.uint64) << 16)
-    runs, crowd = starts(votes >> 16), votes.astype(np.uint16) >> 1
-    shared, same = np.diff(runs, append=len(votes)), np.logical_or.reduceat(votes.astype(np.uint8) & 1, runs)
+    # Most pairs meet once or twice by chance, and are dropped before any more is spent on them.
+    runs = starts(votes >> 16)
+    shared, same = np.diff(runs, append=len(votes)), np.zeros(len(runs), dtype=bool)
+    same[runs.searchsorted(np.flatnonzero(votes.astype(np.uint8) & 1), "right") - 1] = True
+    kept = (shared >= fewest) | same
+    votes, shared, same = votes[kept.repeat(shared)], shared[kept], same[kept]
+    runs, crowd = shared.cumsum() - shared, votes.astype(np.uint16) >> 1
     place_a, other = (side.astype(np.int64) for side in unpack(votes[runs] >> 16))
     pairs = {
         "a": calls[place_a].astype(np.int64),
@@ -73,7 +79,7 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
     a, b = pl.col("a"), pl.col("b")
     return (
         pl.DataFrame(pairs)
-        .filter(a != b, (pl.col("shared") >= fewest) | pl.col("same"))
+        .filter(a != b)
         .sort(a, ~pl.col("same"), -pl.col("weight"), (a - b).abs(), b)
         .filter(pl.int_range(pl.len()).over(a) < most)
         .drop("weight")

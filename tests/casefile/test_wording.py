@@ -21,7 +21,7 @@ def test_the_index_agrees_with_a_set_through_adding_merging_and_removing(db, mon
     for step in range(40):
         calls = [free.pop(rng.integers(len(free))) for _ in range(rng.integers(1, 12))]
         new = {int(h) << 32 | call for call in calls for h in rng.choice(hashes, 50)}
-        wording.add(db, calls, np.array(sorted(new), np.uint64), 1)
+        wording.add(db, calls, np.array(sorted(new), np.uint64))
         held |= new
         if step % 3 == 0:
             gone = set(rng.choice([posting & 0xFFFFFFFF for posting in held], 4).tolist())
@@ -37,6 +37,6 @@ def test_the_index_agrees_with_a_set_through_adding_merging_and_removing(db, mon
 
 
 def test_an_indexed_call_cannot_be_deleted(db):
-    wording.add(db, [1], np.array([7 << 32 | 1], np.uint64), 1)
+    wording.add(db, [1], np.array([7 << 32 | 1], np.uint64))
     with pytest.raises(sqlite3.IntegrityError):
         db.execute("DELETE FROM calls WHERE number = 1")

@@ -1,5 +1,6 @@
 import hashlib
 from contextlib import contextmanager
+from datetime import datetime
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ from benchmarks.invented.calls import invented_calls
 from casefile import calls as stored
 from casefile.folder import Casefile
 from models.calls.noise import mishear
-from models.similarity.sketches import RECIPE, sketch
+from models.similarity.sketches import sketch
 from records.frames import CALLS, TURNS
 from records.links import MATCHES
 from ringtrace import similarity
@@ -28,8 +29,8 @@ def nobody(_):
 
 
 @contextmanager
-def indexed(folder, texts):
-    rows = [(call, call, None, None, None, text) for call, text in texts.items()]
+def indexed(folder, texts, **logs):
+    rows = [(call, call, *logs.get(call, (None, None, None)), text) for call, text in texts.items()]
     with Casefile.create(folder).write() as db:
         stored.add(db, pl.DataFrame(rows, CALLS, orient="row"), pl.DataFrame(schema=TURNS))
         similarity.index(db, list(texts))
@@ -73,6 +74,27 @@ def test_greetings_never_match(tmp_path, texts):
     with indexed(tmp_path, dict(zip("ab", texts, strict=True))) as db:
         assert kinds(db, ["a", "b"], set) == []
         assert len(similarity.similar(db, ["a", "b"], 5)) == 2
+
+
+@pytest.mark.parametrize(
+    "logs",
+    [
+        [(datetime(2026, 3, day), None, None) for day in (2, 5, 9)],
+        [(None, None, f"0105550100{n}") for n in range(3)],
+        [(datetime(2026, 3, 2), None, None), (datetime(2026, 3, 5), None, None), (None, None, None)],
+    ],
+)
+def test_one_message_played_to_three_victims_is_a_script(tmp_path, logs):
+    with indexed(tmp_path, dict.fromkeys("abc", FIRST), **dict(zip("abc", logs, strict=True))) as db:
+        assert kinds(db, list("abc"), set) == [(*pair, "script") for pair in ("ab", "ac", "bc")]
+        assert kinds(db, list("abc"), nobody) == kinds(db, ["c"], nobody) == []
+
+
+def test_a_played_message_that_was_logged_twice_is_still_a_duplicate(tmp_path):
+    at, callee = datetime(2026, 3, 2, 10), "01055501001"
+    logs = {"a": (at, None, callee), "b": (at.replace(second=20), "0255501000", callee)}
+    with indexed(tmp_path, dict.fromkeys("abc", FIRST), **logs, c=(at, None, "01055501002")) as db:
+        assert kinds(db, list("abc"), nobody) == [("a", "b", "duplicate")]
 
 
 def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path):
@@ -120,6 +142,10 @@ def test_a_call_with_few_words_is_like_nothing(tmp_path):
     with indexed(tmp_path, texts) as db:
         found = similarity.similar(db, list(texts), 100)
     assert found.filter(call="empty")["strength"].max() == 0
+    assert (
+        found.filter(*(~pl.col(end).is_in(["hello", "empty"]) for end in ("call", "other")))["strength"].min()
+        >= 0.01
+    )
     assert found.filter(call="hello")["strength"].max() < 0.5
     assert (found.filter(rank=1)["other"] == "hello").sum() < 4
 
@@ -135,9 +161,7 @@ def test_indexing_twice_and_forgetting(tmp_path):
         similarity.forget(db, ["b", "unknown"])
         assert size() == whole / 2
         assert kinds(db, ["a"], set) == []
-        assert similarity.missing(db)["call"].to_list() == ["b"]
-        db.execute("UPDATE wording SET recipe = 0")
-        similarity.index(db, similarity.missing(db)["call"].to_list())
+        similarity.index(db, ["a", "b"])
         assert size() == whole
         assert similarity.matches(db, [], set).schema == MATCHES
         assert similarity.similar(db, ["unknown"], 5).is_empty()
@@ -148,6 +172,6 @@ def test_a_lone_call_has_nothing_like_it(tmp_path):
         assert similarity.similar(db, ["a"], 5).is_empty()
 
 
-def test_stored_hashes_change_only_with_the_recipe():
+def test_stored_hashes_stay_as_casefiles_hold_them():
     digest = hashlib.sha256(sketch([FIRST]).astype("<u8").tobytes()).hexdigest()[:12]
-    assert (RECIPE, digest) == (1, "7c78a26bf61f")
+    assert digest == "7c78a26bf61f"

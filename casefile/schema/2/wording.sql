@@ -2,8 +2,7 @@
 
 -- A call cannot be deleted while it is here, so none of its hashes is ever left behind.
 CREATE TABLE wording (
-    call INTEGER PRIMARY KEY REFERENCES calls,
-    recipe INTEGER NOT NULL  -- how its hashes were made
+    call INTEGER PRIMARY KEY REFERENCES calls
 );
 
 CREATE TABLE wording_segments (

@@ -69,6 +69,23 @@ def test_another_name_mostly_tells_through_errors():
     assert np.mean([sameness(heard(TEXT, i, 0.05), heard(other, i + 99, 0.05)) > 0 for i in range(40)]) < 0.1
 
 
+def test_one_misheard_digit_is_forgiven_to_another_transcriber():
+    def punctuated(account):
+        return Recording(TEMPLATE.format(**USUAL | {"account": account}).replace("\n", ". "))
+
+    assert sameness(Recording(TEXT), punctuated("731-204-558018")) > 0.8
+    assert sameness(Recording(TEXT), punctuated("731-204-55819")) > 0.8
+    assert sameness(Recording(TEXT), punctuated("731-204-558172")) == 0
+
+
+@pytest.mark.parametrize(("amount", "same"), [("34만 원", True), ("40만 원", True), ("540만 원", False)])
+def test_a_poor_engine_may_lose_a_figure_of_an_amount_but_not_change_one(amount, same):
+    other = TEMPLATE.format(**USUAL | {"amount": amount})
+    assert (
+        np.mean([sameness(Recording(TEXT), heard(other, seed, 0.15)) > 0 for seed in range(20)]) > 0.5
+    ) == same
+
+
 def test_a_spoken_amount_tells_by_its_mention():
     other = TEMPLATE.format(**USUAL | {"amount": "오백만 원"})
     mentions = (("amount", "5000000", other.index("오백만")),)
@@ -94,7 +111,7 @@ def test_spoken_accounts_tell_by_their_mentions():
         ({"caller": "0255501003"}, False),
     ],
 )
-def test_times_and_numbers_tell_unless_the_words_are_identical(known, same):
+def test_times_and_numbers_tell_even_if_the_words_are_identical(known, same):
     logged = Recording(TEXT, NOON, "0255501000", "01055501001")
     assert bool(sameness(logged, Recording(TEXT.replace("석 달째", "섯 달째"), **known))) == same
-    assert sameness(logged, Recording(TEXT.replace("\n", "  "), **known)) == 1
+    assert sameness(logged, Recording(TEXT.replace("\n", "  "), **known)) == same
