@@ -1,12 +1,11 @@
-"""Finds every pattern in a batch of calls at once: words by Aho-Corasick, then their order by joins."""
+"""Finds every pattern in a batch of calls at once: first the words, then their order by joins."""
 
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-from numpy.typing import NDArray
 
+from ingest.lexicons import Phrases, ShortWords, sounds_of
 from ingest.patterns import Pattern, Slot
 from ingest.stretches import Ints, Partition, Stretches, ranges
 from records.canonical import Canonical, folding
@@ -25,39 +24,18 @@ _LENGTH_BITS = 8
 _PLACE_BITS = 32
 
 
-class _Lexicon:
-    """Finds words however they are spelt within one folding, and tells the slots that list them."""
-
-    def __init__(self, slots_of: dict[str, list[int]], table: NDArray[np.uint16]) -> None:
-        # Only a syllable's first byte has its top bit set, so no match can begin inside a syllable.
-        self._table = (0x8000 | table >> 7 << 8 | table & 0x7F).astype(">u2")
-        words = Canonical.of(list(slots_of))
-        spelt, bounds = self._table[words.codes].tobytes(), (2 * words.bounds).tolist()
-        sounds: dict[bytes, list[int]] = {}
-        for start, end, slots in zip(bounds, bounds[1:], slots_of.values(), strict=False):
-            sounds.setdefault(spelt[start:end], []).extend(slots)
-        self._automaton = BytesAhoCorasick(sounds, implementation=Implementation.ContiguousNFA)
-        # Sound by sound: the slots, and how many there are.
-        self.slots = np.fromiter(chain.from_iterable(sounds.values()), np.int64)
-        self.counts = np.fromiter(map(len, sounds.values()), np.int64)
-
-    def words(self, text: Canonical, calls: Partition, first_kind: int) -> Stretches:
-        found = self._automaton.find_matches_as_indexes(self._table[text.codes].tobytes(), overlapping=True)
-        word, start, end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
-        words = Stretches(word + first_kind, start >> 1, end >> 1)
-        return words[words.end <= calls.end_of(words.start)]
-
-
 class Matcher:
     def __init__(self, patterns: Sequence[Pattern], clause_end: Slot) -> None:
         slots = list(dict.fromkeys([clause_end, *(step.slot for pattern in patterns for step in pattern)]))
         # Slot 0 is the end of a clause.
         number = {slot: n for n, slot in enumerate(slots)}
         self._slot_count = len(slots)
-        self._short, self._long = short, long = _lexicons(slots)
+        short, long = _sounds(slots)
+        self._short, self._long = ShortWords(list(short), LIGHT), Phrases(list(long), HEAVY)
+        self._first_long, slots_of = len(short), [*short.values(), *long.values()]
         # NumPy sorts small integers by radix, which is several times as fast.
-        self._slots = np.concatenate([short.slots, long.slots]).astype(np.min_scalar_type(2 * len(slots)))
-        self._bounds = np.concatenate([[0], short.counts, long.counts]).cumsum()
+        self._slots = np.fromiter(chain.from_iterable(slots_of), np.min_scalar_type(2 * len(slots)))
+        self._bounds = np.cumsum([0, *map(len, slots_of)])
         self._length = np.array([len(pattern) for pattern in patterns])
         self._first = np.cumsum(self._length) - self._length
         steps = [(number[s.slot], s.gap, s.leaves_clause) for pattern in patterns for s in pattern]
@@ -84,8 +62,10 @@ class Matcher:
 
     def _hits(self, text: Canonical, calls: Partition) -> Ints:
         """Sorted, and without those that lie inside one of their slot's exclusions."""
-        short = self._short.words(text, calls, 0)
-        words = Stretches.concat([short, self._long.words(text, calls, len(self._short.counts))])
+        long = self._long.find(text.codes)
+        long = Stretches(long.kind + self._first_long, long.start, long.end)
+        words = Stretches.concat([self._short.find(text.codes), long])
+        words = words[words.end <= calls.end_of(words.start)]
         places = words.start << _LENGTH_BITS | words.end - words.start
         order = np.argsort(places, kind="stable")
         word = words.kind[order]
@@ -113,14 +93,14 @@ class Matcher:
         return longer[np.unique(_key(longer.kind, longer.end), return_index=True)[1]]
 
 
-def _lexicons(slots: list[Slot]) -> tuple[_Lexicon, _Lexicon]:
-    """The exclusions of slot n are listed as slot n + len(slots)."""
+def _sounds(slots: list[Slot]) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """Each short word's slots, and each long one's. The exclusions of slot n are slot n + len(slots)."""
     short: dict[str, list[int]] = {}
     long: dict[str, list[int]] = {}
     for n, words in enumerate([slot.words for slot in slots] + [slot.exclusions for slot in slots]):
         for word in words:
             (long if len(word) >= LONG_PHRASE else short).setdefault(word, []).append(n)
-    return _Lexicon(short, LIGHT), _Lexicon(long, HEAVY)
+    return sounds_of(short, LIGHT), sounds_of(long, HEAVY)
 
 
 def _distinct(places: Ints) -> Ints:
