@@ -1,6 +1,7 @@
 """Cutting work into batches of a bounded size, however the calls were spread over files."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 
 import polars as pl
 
@@ -8,14 +9,15 @@ MOST_CALLS = 2_000
 MOST_CHARACTERS = 4_000_000
 
 
-def batched(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """The same rows in the same order, joined and cut by their `characters` column."""
+def batched(frames: Iterable[pl.DataFrame], smaller: int = 1) -> Iterator[pl.DataFrame]:
+    """The same rows in order, joined and cut by their `characters` column. `smaller` divides both limits."""
+    most_calls, most_characters = max(1, MOST_CALLS // smaller), MOST_CHARACTERS // smaller
     held: list[pl.DataFrame] = []
     rows = characters = 0
     for frame in frames:
         first = 0
         for row, size in enumerate(frame["characters"]):
-            if rows == MOST_CALLS or (rows and characters + size > MOST_CHARACTERS):
+            if rows == most_calls or (rows and characters + size > most_characters):
                 yield pl.concat([*held, frame[first:row]], rechunk=True)
                 held, first, rows, characters = [], row, 0, 0
             rows += 1
@@ -27,3 +29,26 @@ def batched(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def measured(raw: pl.DataFrame) -> pl.DataFrame:
     return raw.with_columns(characters=pl.col("text").str.len_chars().fill_null(0))
+
+
+def in_order(
+    start: Callable[[pl.DataFrame], Callable[[], pl.DataFrame]],
+    batches: Iterable[pl.DataFrame],
+    ahead: Callable[[], int],
+) -> Iterator[tuple[int, pl.DataFrame]]:
+    """Each batch's size and its result. `start` sets one going, and gives the way to wait for it.
+
+    No more than `ahead()` are going at once, so the input is read only as fast as it is used.
+    """
+    going: deque[tuple[int, Callable[[], pl.DataFrame]]] = deque()
+
+    def oldest() -> tuple[int, pl.DataFrame]:
+        size, wait = going.popleft()
+        return size, wait()
+
+    for batch in batches:
+        going.append((batch.height, start(batch)))
+        while going and len(going) >= ahead():
+            yield oldest()
+    while going:
+        yield oldest()

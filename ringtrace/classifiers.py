@@ -14,7 +14,7 @@ def model_folder(model: str | Path | None) -> Path | None:
     return Path(model).resolve() if model and str(model) != SHIPPED else None
 
 
-def load_classifier(folder: Path | None) -> "Classifier":
+def load_classifier(folder: Path | None, device: str | None = None) -> "Classifier":
     from models.calls.classifier import Classifier
 
-    return Classifier.load(folder)
+    return Classifier.load(folder, device)

@@ -1,82 +1,72 @@
-"""Classifying calls with no workspace: the same extractor and model, and no database between them."""
+"""Classifying calls with no workspace, a batch at a time, on this machine's cores or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.util import find_spec
+from inspect import signature
 from pathlib import Path
+from typing import ParamSpec
 
 import polars as pl
 
-from ingest.extractor import Extractor
-from ingest.readers import Password, Refusal, read
-from ingest.transcript import prepare
+from ingest.readers import Password, Refusal
+from ingest.readers.pieces import read_in_pieces
+from ingest.speech.transcriber import Transcriber
 from records.errors import RingtraceError
-from records.frames import SCORES, TEXTS
-from records.subgraphs import subgraphs_of
-from ringtrace.batches import batched, measured
-from ringtrace.classifiers import load_classifier, model_folder
+from records.frames import TEXTS
+from ringtrace.batches import batched, in_order, measured
+from ringtrace.classifiers import model_folder
 from ringtrace.paths import Paths, as_paths
 from ringtrace.progress import Progress, silent
+from ringtrace.screen import BY_CALL, BY_TURN, COLUMNS
+from ringtrace.screen import Screen as Screen
 from ringtrace.settings import Settings
 
-MOST_POINTS = 60
-COLUMNS = pl.Schema({"name": pl.String(), "turn": pl.Int32(), **SCORES})
-BY_CALL = ["name", *list(SCORES)[1:]]
-BY_TURN = ["name", "turn", "score", "flagged", "status", "reason"]
-
+DEVICES = ("cpu", "cuda")
+SMALLER = 4  # than a batch of `ingest`, since several are going at once and none is a transaction
+MOST_THREADS = 4  # more would only queue for Python's lock
 NOT_CALLS = "it holds transfers or reports, not calls; use `ringtrace ingest`"
 
-
-class Screen:
-    """An extractor and a model."""
-
-    def __init__(self, model: Path | None) -> None:
-        self.extractor = Extractor(Settings().ringtrace_cues)
-        self.classifier = load_classifier(model)
-
-    def score(self, texts: pl.DataFrame) -> pl.DataFrame:
-        return self.classifier.score(texts, subgraphs_of(self.extractor.extract(texts))).scores
-
-    def score_by_turn(self, texts: pl.DataFrame, turns: pl.DataFrame) -> pl.DataFrame:
-        """SCORES and `turn`. Each prefix is extracted and scored alone, so no later word reaches it."""
-        turn, count = pl.col("turn").cast(pl.Int64), pl.len().over("call")
-        evenly_spread = (
-            turn + 1
-        ) * MOST_POINTS // count > turn * MOST_POINTS // count  # always the last turn
-        points = (
-            texts.select("call", row=pl.int_range(pl.len()))
-            .join(turns.filter(evenly_spread), on="call", how="left", maintain_order="left_right")
-            .select("call", "row", "turn", characters=pl.col("end").fill_null(0))
-        )
-        scored = []
-        for batch in batched([points]):
-            prefixes = batch.select(
-                call=pl.int_range(pl.len()).cast(pl.String),
-                text=pl.lit(texts["text"].gather(batch["row"])).str.head(pl.col("characters")),
-            )
-            scored.append(self.score(prefixes).with_columns(batch["call"], batch["turn"]))
-        return pl.concat(scored)
+_Options = ParamSpec("_Options")
 
 
-def classify(
+def classify_batches(
     paths: Paths,
     *,
     model: str | Path | None = None,
     turns: bool = False,
+    device: str = "cpu",
+    scheduler: str | None = None,
+    parts: str | Path | None = None,
     workspace: str | Path | None = None,
     password: Password | None = None,
     on_refusal: Callable[[Refusal], object] | None = None,
     on_skip: Callable[[Refusal], object] | None = None,
     progress: Progress = silent,
-) -> pl.DataFrame:
+) -> Generator[pl.DataFrame, None, None]:
     """A row for each call in these files and folders or, with `turns`, its score turn by turn.
+
+    The rows come in order, as they are ready, in one frame or more. `scheduler` is a Dask cluster's address.
+    Its finished batches are kept in the folder `parts`, and a run that finds them there does only the rest.
 
     An unreadable file or row raises RingtraceError, unless `on_refusal` is there to be given it.
     `password` opens locked zips and workbooks. `on_skip` is told of hidden and system files.
     Of the workspace, only the saved layouts are read.
     """
-    layouts = Settings().workspace(workspace) / "layouts"
+    if device not in DEVICES:
+        raise RingtraceError(f"The device must be {' or '.join(DEVICES)}, not {device!r}.")
+    if parts and scheduler is None:
+        raise RingtraceError("Only a run on a cluster keeps parts. Give a scheduler too.")
+    files = read_in_pieces(as_paths(paths), Settings().workspace(workspace) / "layouts", password, on_skip)
+    transcriber = Transcriber(Settings().ringtrace_whisper, progress)
 
     def calls() -> Iterator[pl.DataFrame]:
-        for found in read(as_paths(paths), layouts, password, on_skip):
+        while True:
+            with transcriber.in_force():  # and not while the caller has a batch
+                found = next(files, None)
+            if found is None:
+                return
             if (
                 not isinstance(found, Refusal)
                 and found.calls.is_empty()
@@ -90,7 +80,28 @@ def classify(
             if not isinstance(found, Refusal):
                 yield found.calls
 
-    return _classify(calls(), model, turns, progress)
+    batches, folder = _batches(calls()), model_folder(model)
+    if scheduler is None:
+        return _counted(_on_threads(batches, folder, device, turns), turns, progress)
+    if not find_spec("distributed"):
+        raise RingtraceError('--scheduler needs its extra: pip install ".[cluster]"')
+    from ringtrace.cluster.client import on_cluster
+    from ringtrace.cluster.kit import Kit
+
+    kit, kept = Kit.of(folder, Settings().ringtrace_cues), Path(parts) if parts else None
+    return _counted(on_cluster(batches, scheduler, kit, device, turns, kept), turns, progress)
+
+
+def _gathered(in_batches: Callable[_Options, Iterator[pl.DataFrame]]) -> Callable[_Options, pl.DataFrame]:
+    def classify(*paths: _Options.args, **options: _Options.kwargs) -> pl.DataFrame:
+        """The rows of `classify_batches`, whose arguments it takes, as one frame."""
+        return pl.concat(in_batches(*paths, **options))
+
+    classify.__signature__ = signature(in_batches).replace(return_annotation=pl.DataFrame)  # type: ignore[attr-defined]
+    return classify
+
+
+classify = _gathered(classify_batches)
 
 
 def classify_texts(
@@ -99,22 +110,42 @@ def classify_texts(
     """As `classify`, for transcripts in memory. Each is named by its position, from "0"."""
     raw = pl.DataFrame({"text": [texts] if isinstance(texts, str) else texts}, schema={"text": TEXTS["text"]})
     named = raw.select(pl.col("text").fill_null(""), name=pl.int_range(pl.len()).cast(pl.String))
-    return _classify([named], model, turns, silent)
+    return pl.concat(
+        _counted(_on_threads(_batches([named]), model_folder(model), None, turns), turns, silent)
+    )
 
 
-def _classify(
-    calls: Iterable[pl.DataFrame], model: str | Path | None, turns: bool, progress: Progress
-) -> pl.DataFrame:
-    columns = BY_TURN if turns else BY_CALL
-    results, done, screen = [COLUMNS.to_frame().select(columns)], 0, None
+def _batches(calls: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    return (batch.select("name", "text") for batch in batched(map(measured, calls), SMALLER))
+
+
+def _on_threads(
+    batches: Iterable[pl.DataFrame], model: Path | None, device: str | None, turns: bool
+) -> Iterator[tuple[int, pl.DataFrame]]:
+    """NumPy, Polars and torch all let go of Python's lock, so threads share the work and one model."""
+    threads = min(pl.thread_pool_size(), MOST_THREADS)  # Polars knows a container's share of the cores
+    pool = ThreadPoolExecutor(threads)
+    # Loaded while the next batches are read, and not at all if there is no call.
+    loading = cache(lambda: pool.submit(Screen, model, device))
+
+    def start(batch: pl.DataFrame) -> Callable[[], pl.DataFrame]:
+        screen = loading()
+        return pool.submit(lambda: screen.result().classify(batch, turns)).result
+
+    try:
+        yield from in_order(start, batches, lambda: 2 * threads + 1)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _counted(
+    results: Iterable[tuple[int, pl.DataFrame]], turns: bool, progress: Progress
+) -> Generator[pl.DataFrame, None, None]:
+    done = 0
     progress("Classifying", done, None)
-    for raw in batched(map(measured, calls)):
-        screen = screen or Screen(model_folder(model))
-        raw = raw.with_columns(call=pl.int_range(pl.len()).cast(pl.String))
-        texts, turn_spans = prepare(raw.select("call", "text"))
-        scores = screen.score_by_turn(texts, turn_spans) if turns else screen.score(texts)
-        named = scores.join(raw.select("call", "name"), on="call", maintain_order="left")
-        results.append(named.select(columns))
-        done += raw.height
+    for calls, rows in results:
+        done += calls
         progress("Classifying", done, None)
-    return pl.concat(results)
+        yield rows
+    if not done:
+        yield COLUMNS.to_frame().select(BY_TURN if turns else BY_CALL)

@@ -36,7 +36,8 @@ class Classifier:
     version: str
 
     @classmethod
-    def load(cls, folder: Path | None = None, device: str = "cpu") -> Self:
+    def load(cls, folder: Path | None = None, device: str | None = None) -> Self:
+        """With no device named, only a transformer takes a GPU that is there."""
         folder = folder or SHIPPED
         if device == "cuda" and not torch.cuda.is_available():
             lack = "it finds no GPU" if torch.version.cuda else "this build of it is for the CPU alone"
@@ -54,8 +55,8 @@ class Classifier:
             cause = str(error).splitlines()[0]
             raise RingtraceError(f"{folder} is not a model made by `train calls`: {cause}") from error
         # In single precision, a call's last digits would depend on its neighbours in the batch.
-        network.to(device, torch.float64).eval()
-        network.encoder.settle(network.device)
+        network.to(device or "cpu", torch.float64).eval()
+        network.encoder.settle(device)
         return cls(network, design, vocabulary, hashlib.sha256(config_bytes + weights).hexdigest()[:12])
 
     def answer(self, texts: pl.DataFrame, subgraphs: Subgraphs) -> pl.DataFrame:

@@ -15,12 +15,19 @@ def count_syllables(text: pl.Expr) -> pl.Expr:
     return (plain.str.len_bytes() - plain.str.len_chars()) // 2
 
 
+def _distinct(text: pl.Expr) -> pl.Expr:
+    return text.str.extract_all("[가-힣]").list.n_unique()
+
+
 def why_not_scored(text: pl.Expr) -> pl.Expr:
     """The reason, or null for a text that can be scored."""
     syllables = count_syllables(text)
+    doubtful = pl.when(syllables < LEAST_HANGUL_SHARE * text.str.len_chars()).then(text)
     # O and X stand for masked names in Korean transcripts.
-    foreign = text.str.count_matches(r"[\p{L}--[가-힣OXox]]")
-    distinct = pl.when(syllables <= 400).then(text).str.extract_all("[가-힣]").list.n_unique()
+    foreign = doubtful.str.count_matches(r"[\p{L}--[가-힣OXox]]")
+    short = pl.when(syllables <= 400).then(text)
+    # An opening mostly has enough by itself, and then the rest need not be taken apart.
+    distinct = _distinct(pl.when(_distinct(short.str.head(40)) < FEWEST_DISTINCT_SYLLABLES).then(text))
     return (
         pl.when(text.str.strip_chars() == "")
         .then(pl.lit(Reason.EMPTY.value))

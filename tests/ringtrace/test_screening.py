@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 import ringtrace
-from ringtrace.screening import MOST_POINTS
+from ringtrace.screen import MOST_POINTS
 
 LINES = [
     "여보세요 서울중앙지검 수사관입니다 통화 괜찮으십니까",
@@ -53,3 +53,16 @@ def test_a_refusal_raises_unless_the_caller_takes_it(tmp_path, demo_calls):
     scored = ringtrace.classify(paths, on_refusal=refusals.append)
     assert [refusal.path for refusal in refusals] == paths[:1]
     assert scored["name"].to_list() == pl.read_csv(demo_calls)["id"].to_list()
+
+
+def test_rows_do_not_depend_on_how_the_calls_are_shared_among_threads(demo_calls, monkeypatch):
+    whole = ringtrace.classify(demo_calls)
+    monkeypatch.setattr("ringtrace.batches.MOST_CALLS", 12)
+    assert ringtrace.classify(demo_calls).equals(whole)
+
+
+def test_a_device_that_is_not_there_is_an_error_and_never_the_cpu(demo_calls, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    for device, message in [("cuda", "needs a GPU"), ("tpu", "must be cpu or cuda")]:
+        with pytest.raises(ringtrace.RingtraceError, match=message):
+            ringtrace.classify(demo_calls, device=device)

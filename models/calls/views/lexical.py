@@ -60,8 +60,8 @@ class Encoder(nn.Module, ABC):
         """Writes whatever the encoder needs beyond the network's own weights."""
 
     @abstractmethod
-    def settle(self, device: torch.device) -> None:
-        """Readies it to score, once the network is on that device and in double precision."""
+    def settle(self, device: str | None) -> None:
+        """Readies it to score, once the network is in double precision and on the device, if one is named."""
 
 
 class LexicalView(nn.Module):

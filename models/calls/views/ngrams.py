@@ -33,7 +33,7 @@ class NgramEncoder(Encoder):
         canonical = Canonical.of(texts)
         return Ragged(SOUNDS[canonical.codes], np.diff(canonical.bounds))
 
-    def settle(self, device: torch.device) -> None:
+    def settle(self, device: str | None) -> None:
         # A window's rows are added in their own order whatever the batch, and torch is slow at it in double.
         self.float()
 

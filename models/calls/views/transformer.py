@@ -111,8 +111,8 @@ class TransformerEncoder(Encoder):
         read = self.read(vectors.to(next(self.read.parameters())))
         return read[:, :HEADS], read[:, HEADS:], torch.from_numpy(prepared.call).to(read.device)
 
-    def settle(self, device: torch.device) -> None:
-        self.base.model.to(device)
+    def settle(self, device: str | None) -> None:
+        self.base.model.to(device or self.base.model.device)
 
     def save(self, folder: Path) -> None:
         self.base.tokenizer.save_pretrained(folder)

@@ -10,7 +10,7 @@ import torch
 from ingest.extractor import Extractor
 from models.calls import examples
 from models.evaluation import suite
-from ringtrace import evaluation, learning, screening
+from ringtrace import evaluation, learning, screen
 
 _extractor = cache(Extractor)
 
@@ -41,7 +41,7 @@ def quickly():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(examples, "invented_calls", lambda: some)
         patch.setattr(examples, "MOST_CROPS_OF_A_CALL", 2)
-        for module in (evaluation, learning, screening):
+        for module in (evaluation, learning, screen):
             patch.setattr(module, "Extractor", _extractor)
         yield
 

@@ -1,0 +1,70 @@
+"""What a call costs a Dask cluster: CPU time of the client, the scheduler and the workers, on loopback.
+
+    python -m benchmarks.cluster [--calls 50000] [--corpus ../shared/data/calls.csv]
+
+The workers are warmed first, and the cost of a run with one call is taken off, to leave out starting.
+"""
+
+import argparse
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import psutil
+from distributed import Client
+
+from benchmarks.invented.spliced import spliced_calls
+from benchmarks.timing import RINGTRACE, SHARED, timed
+from records.holdout import is_set_aside
+
+WARMING = 1500  # calls: a batch or more for each worker
+ON_LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard": False},
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--calls", type=int, default=50_000)
+    parser.add_argument("--corpus", type=Path, default=SHARED / "data" / "calls.csv")
+    options = parser.parse_args()
+    corpus = pl.read_csv(options.corpus, infer_schema=False)
+    calls = spliced_calls(
+        corpus.filter([not is_set_aside(group) for group in corpus["group"]]), options.calls
+    )
+
+    with (
+        tempfile.TemporaryDirectory() as name,
+        Client(n_workers=2, threads_per_worker=1, **ON_LOOPBACK) as admin,
+    ):
+        file, out = Path(name, "calls.csv"), Path(name, "scores.csv")
+
+        def spent() -> np.ndarray:
+            client = resource.getrusage(resource.RUSAGE_CHILDREN)
+            workers = sum(admin.run(time.process_time).values())
+            return np.array([client.ru_utime + client.ru_stime, time.process_time(), workers])
+
+        def cost(count: int) -> tuple[np.ndarray, float]:
+            calls.head(count).write_csv(file)
+            before = spent()
+            run = timed(*RINGTRACE, "classify", file, "--scheduler", admin.scheduler.address, "--out", out)
+            return spent() - before, run.gigabytes
+
+        cost(WARMING)
+        (starting, _), (seconds, gigabytes) = cost(1), cost(options.calls)
+        for role, each in zip(("client", "scheduler", "workers"), seconds - starting, strict=True):
+            print(f"{role:10}{1000 * each / options.calls:6.2f} ms of CPU a call")
+        worker = max(admin.run(lambda: psutil.Process().memory_info().rss).values())
+        print(
+            f"Memory: the client's peak is {gigabytes:.2f} GB, and a worker ends with {worker / 1e9:.2f} GB."
+        )
+        print(f"A call is {file.stat().st_size / options.calls:,.0f} bytes of CSV.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+"""Any number of varied calls, as long as a corpus's own and in its styles. For load, never accuracy."""
+
+import numpy as np
+import polars as pl
+
+from models.calls.noise import mishear
+
+MISHEARD = 0.03
+
+
+def spliced_calls(corpus: pl.DataFrame, count: int, seed: int = 0) -> pl.DataFrame:
+    """id and text. Each is the start of one call and the rest of another of its source, partly misheard."""
+    rng = np.random.default_rng(seed)
+    texts, sources = corpus["text"].to_list(), corpus["source"].to_list()
+    alike = dict(corpus.group_by("source").agg("text").iter_rows())
+    calls = []
+    for first in rng.integers(len(texts), size=count):
+        others, share = alike[sources[first]], rng.uniform(0.2, 0.8)
+        start, rest = texts[first], others[rng.integers(len(others))]
+        spliced = start[: round(share * len(start))] + rest[round(share * len(rest)) :]
+        calls.append(mishear(spliced, MISHEARD, rng))
+    return pl.DataFrame({"id": [f"spliced-{seed}-{number}" for number in range(count)], "text": calls})
