@@ -15,6 +15,7 @@ from ringtrace.cli import (
     layouts,
     learning,
     rings,
+    screening,
     serving,
     tracing,
     transactions,
@@ -54,7 +55,7 @@ def _before_any_command(
 
 
 serving.register(app)
-for command in (calls.ingest, calls.classify, calls.rescore, exports.query):
+for command in (calls.ingest, screening.classify, calls.rescore, exports.query):
     app.command()(command)
 app.command()(tracing.trace)
 rings.register(app)

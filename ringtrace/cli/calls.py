@@ -5,21 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import ringtrace
-from records.errors import RingtraceError
 from ringtrace.cli.contents import contents
 from ringtrace.cli.options import (
     ModelOption,
-    OutOption,
     PathsArgument,
     WorkspaceOption,
-    chosen_workspace,
     opened,
 )
-from ringtrace.cli.terminal import counted, deliver, passwords, progress_bars, say, say_unread
+from ringtrace.cli.terminal import counted, passwords, say, say_unread
 
 if TYPE_CHECKING:
-    from ingest.readers import Refusal
     from ringtrace.money import Booked
 
 MOST_NOTICES = 20
@@ -56,36 +51,6 @@ def ingest(
         say(f"Added {counted(outcome.added, 'call')}; {outcome.known:,} already stored.")
     say(contents(target))
     raise typer.Exit(bool(outcome.refusals))
-
-
-def classify(
-    context: typer.Context,
-    paths: PathsArgument,
-    model: ModelOption = None,
-    turns: Annotated[bool, typer.Option("--turns", help="Give each call's score turn by turn.")] = False,
-    out: OutOption = None,
-    workspace: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for its saved layouts
-) -> None:
-    """Score calls, and store nothing."""
-    if out and out.exists() and any(path.exists() and path.samefile(out) for path in paths):
-        raise RingtraceError(f"{out} is one of the inputs. Give --out another name.")
-    refusals: list[Refusal] = []
-    skipped: list[Refusal] = []
-    with progress_bars() as progress:
-        scored = ringtrace.classify(
-            paths,
-            model=model,
-            turns=turns,
-            workspace=chosen_workspace(context),
-            password=passwords(),
-            on_refusal=refusals.append,
-            on_skip=skipped.append,
-            progress=progress,
-        )
-    say_unread(refusals, skipped)
-    if scored.height or not refusals:  # when nothing could be read, an earlier --out file is worth more
-        deliver(scored, out)
-    raise typer.Exit(bool(refusals))
 
 
 def rescore(
