@@ -72,9 +72,15 @@ upkeep.register(app)
 imports.register(app)
 
 
+def _skip_last_collection() -> None:
+    """Python would search every module for garbage as it ends."""
+    if "triton" not in sys.modules:  # training loads it, and it reports what is left as a leak
+        gc.freeze()
+
+
 def main() -> None:
     gc.set_threshold(200_000)  # at the default, a second goes on searching torch's modules for garbage
-    atexit.register(gc.freeze)  # and Python would search every module once more as it ends
+    atexit.register(_skip_last_collection)
     try:
         app(prog_name="ringtrace")
     except (RingtraceError, OSError) as error:
