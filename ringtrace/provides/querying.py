@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from casefile import ledger_views
+from ringtrace.minimal import typed
 from ringtrace.saved import with_evidence
 from webui.needs.querying import BUSY, CROWDED, Querying
 from webui.pipeline import Unavailable
@@ -34,6 +35,9 @@ class Console(Querying):
             yield
         finally:
             self._running.remove(person)
+
+    def arguments(self, given: dict[str, float | str]) -> dict[str, float | str]:
+        return typed.arguments(self._casefile, given)
 
     def with_evidence(self, found: pl.DataFrame) -> pl.DataFrame:
         if "transfers" not in found:

@@ -127,6 +127,8 @@ def test_pages_work_find_by_exact_identifier_and_log_no_number(minimal, ordinary
             assert admin.get("/api/search", params={"q": typed}).json()[group]["total"], group
         assert admin.get("/api/search", params={"q": paid[:-1]}).json()["accounts"]["total"] == 0
         assert admin.post("/api/imports/transcript", json={"text": "여보세요"}).status_code == 409
+        asked = {"saved": "number", "parameters": {"number": paid}}
+        assert admin.post("/api/queries", json=asked).json()["rows"]
         failed = {}
         for route in iter_route_contexts(site.app.routes):
             if "GET" in (getattr(route, "methods", None) or ()):

@@ -99,7 +99,8 @@ def run(request: Request, person: Viewer, graph: Graph, console: Console, asked:
             answer = _answer(graph, console, asked, SHOWN)
         finally:
             with door_of(request).access.write(flush=False) as db:
-                queries.keep(db, person.name, _masked(asked), len(answer.rows) if answer else None)
+                if not request.app.state.casefile.minimal:
+                    queries.keep(db, person.name, _masked(asked), len(answer.rows) if answer else None)
     note(request, rows=len(answer.rows), more=answer.more)
     return QueryResult(
         columns=answer.columns,
@@ -131,7 +132,7 @@ def _answer(graph: GraphStore, console: Querying, asked: AskedQuery, limits: Lim
             return graph.answer(asked.cypher, asked.parameters, limits)
         pattern = saved(asked.saved)
         given = {name: str(value) for name, value in asked.parameters.items()}
-        answer = graph.answer(pattern.cypher, pattern.arguments(given), limits)
+        answer = graph.answer(pattern.cypher, console.arguments(pattern.arguments(given)), limits)
     except RingtraceError as error:
         raise HTTPException(400, faults.explained(error, asked.cypher)) from error
     found = console.with_evidence(table(answer.columns, answer.rows))
