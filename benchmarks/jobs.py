@@ -55,6 +55,7 @@ COMMANDS = [
 METHODS = [
     *_reads(*(f"{table}()" for table in TABLES), "verdict_calls()", "query({cypher!r})"),
     *_reads("saved_query('fan-in')", "trace()", "trace({account!r})", "similar({call!r})", "check()"),
+    Job("freeze_requests(workspace.trace({account!r}), 'requests')"),
     Job("record_verdict({call!r}, 'confirmed')"),
     Job("assign_call({call!r}, '')"),
     Job("decide({link!r}, 'accepted')"),

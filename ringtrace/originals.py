@@ -10,12 +10,15 @@ import polars as pl
 
 from casefile import calls, imports
 from casefile.folder import Casefile
+from casefile.transcriptions import Transcriptions
 from ingest.readers.files import read_opened
 from ingest.readers.source import LockedError, SourceFile
 from ingest.readers.walking import Opened, Walk
+from ingest.speech.transcriber import Transcriber
 from ingest.transcript import prepare
 from records.errors import RingtraceError
 from ringtrace.identity import call_ids
+from ringtrace.progress import silent
 from webui.needs.calls import Locked, Missing
 from webui.pipeline import Unavailable
 
@@ -47,7 +50,8 @@ def _read(casefile: Casefile, path: Path, sha256: str, password: str) -> pl.Data
     except LockedError as error:
         raise Locked(Missing.WRONG_PASSWORD if password else Missing.LOCKED) from error
     if isinstance(opened, Opened):
-        found = read_opened(replace(opened, path=path), casefile.layouts)
+        with Transcriber(None, silent, Transcriptions(casefile.evidence)).in_force():
+            found = read_opened(replace(opened, path=path), casefile.layouts)
         if isinstance(found, SourceFile):
             return found.calls
     raise Unavailable(Missing.UNREADABLE)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from records.tracing import Action, Outcome, Rule
-from ringtrace.cli.options import OutOption, WorkspaceOption, _check_out, opened
+from ringtrace.cli.options import OutOption, WorkspaceOption, _check_out, log_reading, opened
 from ringtrace.cli.terminal import counted, deliver, say
 
 if TYPE_CHECKING:
@@ -87,12 +87,10 @@ def trace(
     with opened(context) as source:
         typed = " ".join(account) if account else None
         found = source.trace(typed, report=report, since=since, hops=hops, rule=rule)
+    log_reading(context, "trace", source.path)
     written = []
     if requests:
-        from casefile.folder import Casefile
-        from ringtrace.freeze_requests import write_requests
-
-        written = write_requests(Casefile(source.path), found, requests, leave_out or (), include or ())
+        written = source.freeze_requests(found, requests, leave_out=leave_out or (), include=include or ())
     deliver(found.transfers, out)
     if summary:
         deliver(found.endings, summary)

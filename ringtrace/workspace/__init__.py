@@ -20,7 +20,7 @@ DEMO_CALLS = DEMO / "calls.csv"
 
 
 class Workspace(Intake, Imports, Reading, Rings, Judging, Upkeep, Privacy, Serving):
-    """A folder of calls and transfers. Only `ingest` creates it. Use it in a `with` block, or close it."""
+    """A folder of calls and transfers. Opening creates nothing. Use it in a `with` block, or close it."""
 
 
 def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Workspace:

@@ -1,7 +1,8 @@
 """A workspace's tables, queries and traces."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -77,6 +78,19 @@ class Reading(Opened):
         with self._pipeline(casefile) as pipeline:
             pipeline.settle()
             return trace(casefile, self._graph(casefile), account, report, since, hops, rule)
+
+    def freeze_requests(
+        self,
+        trace: "Trace",
+        folder: str | Path,
+        *,
+        leave_out: Collection[str] = (),
+        include: Collection[str] = (),
+    ) -> list[Path]:
+        """Write a request for each bank, to print and as xlsx, into a new or empty folder."""
+        from ringtrace.freeze_requests import write_requests
+
+        return write_requests(Casefile(self.path), trace, folder, leave_out, include)
 
 
 def _led_by(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:

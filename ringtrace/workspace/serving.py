@@ -21,7 +21,7 @@ class Serving(Opened):
         from webui.access.addresses import is_loopback
         from webui.app import create_app
 
-        casefile, settings = Casefile(self.path), self._settings
+        casefile, settings = Casefile.create(self.path), self._settings
         disguise_of(casefile)  # refuses a wrong or missing key
         with Desk(casefile, cast("Workspace", self)) as desk:
             hosts = server.names_served(host, settings.hosts())

@@ -84,7 +84,6 @@ def test_the_demo_has_a_folder_of_its_own_and_answers_a_query(run):
         ("export facts", "no workspace"),
         ("query RETURN", "no workspace"),
         ("rescore", "no workspace"),
-        ("serve", "no workspace"),
         ("classify a.txt --out a.pdf", "must end in"),
         ("classify a.txt --out absent/a.csv", "no folder"),
         ("classify a.txt --out a.csv", "no such file"),
