@@ -3,8 +3,9 @@ ARG EXTRAS=cluster
 RUN pip install --no-cache-dir uv==0.14.0
 WORKDIR /source
 COPY . .
-RUN --mount=type=cache,target=/root/.cache/uv \
-    uv venv /opt/ringtrace \
+RUN --mount=type=cache,target=/var/cache/uv \
+    export UV_CACHE_DIR=/var/cache/uv \
+    && uv venv /opt/ringtrace \
     && uv pip install --python /opt/ringtrace --link-mode copy --compile-bytecode \
         --torch-backend cpu --constraint constraints.txt ".[$EXTRAS]"
 

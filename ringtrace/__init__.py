@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ringtrace.learning import train_calls as train_calls
     from ringtrace.saved import saved_queries as saved_queries
     from ringtrace.screening import classify as classify
+    from ringtrace.screening import classify_batches as classify_batches
     from ringtrace.screening import classify_texts as classify_texts
     from ringtrace.transactions import evaluate_transactions as evaluate_transactions
     from ringtrace.transactions import score_transactions as score_transactions
@@ -26,6 +27,7 @@ _HOMES = {
     "Workspace": "ringtrace.workspace",
     "add_layout": "ringtrace.layouts",
     "classify": "ringtrace.screening",
+    "classify_batches": "ringtrace.screening",
     "classify_texts": "ringtrace.screening",
     "demo": "ringtrace.workspace",
     "evaluate_calls": "ringtrace.evaluation",
