@@ -1,6 +1,7 @@
 """On a real scheduler and two workers, each its own process. The last two tests end them."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -21,6 +22,13 @@ from ringtrace.screening import classify_batches
 
 A_BATCH = 4  # calls
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# Dask's watch over itself would cost more than these few calls.
+UNWATCHED = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__GIL__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+}
 
 
 @dataclass
@@ -39,7 +47,9 @@ def cluster(tmp_path_factory):
     def start(role, *options):
         line = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--scheduler-file", card, *options]
         with (folder / "log").open("ab") as log:
-            started.append(subprocess.Popen([*line, *ON_LOOPBACK], cwd=folder, stderr=log))
+            started.append(
+                subprocess.Popen([*line, *ON_LOOPBACK], cwd=folder, stderr=log, env=os.environ | UNWATCHED)
+            )
         return started[-1]
 
     try:
