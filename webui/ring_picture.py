@@ -1,5 +1,6 @@
 """A ring as a drawing: its members around the things that they share, which says more than their links."""
 
+from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
 
@@ -10,6 +11,7 @@ from records.links import REPORT, Kind, Mention, Standing
 from webui import formats
 
 MOST_MEMBERS = 120
+LONGEST_LABEL = 16  # a recorder's long file names overlap, and all look alike once cut short
 _WRITTEN = {Mention.ACCOUNT.value: formats.account, Mention.PHONE.value: formats.phone}
 
 
@@ -21,7 +23,7 @@ def picture(db: Connection, ring: int) -> dict[str, Any]:
     named = ring_views.namings(db, ring).filter(pl.col("member").is_in(shown))
     named = named.unique(["member", "kind", "thing"], maintain_order=True)
     named = named.filter((pl.len().over("kind", "thing") > 1) | (pl.col("kind") == Mention.ACCOUNT))
-    nodes = {member: _member(member, name) for member, name in members["member", "name"].iter_rows()}
+    nodes = {row[0]: _member(*row) for row in members["member", "name", "at"].iter_rows()}
     edges = []
 
     def tie(member: str, kind: str, thing: str, value: str, drawn: str) -> None:
@@ -48,7 +50,8 @@ def picture(db: Connection, ring: int) -> dict[str, Any]:
     return {"elements": [{"data": data} for data in elements], "hidden": everyone.height - members.height}
 
 
-def _member(member: str, name: str) -> dict[str, str | None]:
+def _member(member: str, name: str, at: datetime | None) -> dict[str, str | None]:
     if member.startswith(REPORT):
         return {"kind": "report", "label": name, "href": f"/reports?q={formats.segment(name)}"}
-    return {"kind": "call", "label": name, "href": f"/calls/{member}"}
+    label = formats.time(at) if at and len(name) > LONGEST_LABEL else name
+    return {"kind": "call", "label": label, "href": f"/calls/{member}"}

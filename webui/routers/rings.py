@@ -9,7 +9,8 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from casefile import links, ring_views, rings
+from casefile import ledger_views, links, ring_views, rings
+from casefile.ledger_view import LedgerView
 from records.links import Mention, Role, Standing
 from webui.access.roles import Viewer
 from webui.exports import Export, download
@@ -94,6 +95,7 @@ def whole(
     person: Viewer, casefile: OpenCasefile, ring: str, standing: Standing = Standing.STRONG, page: Page = 1
 ) -> dict[str, Any]:
     """With a page of its links in one standing. A ring that has merged gives the one that it is now in."""
+    view = ledger_views.current(casefile)
     with casefile.read() as db:
         number = _number(db, ring)
         members = ring_views.members(db, number)
@@ -103,7 +105,7 @@ def whole(
         }
         return {
             "ring": rings.listing(db, number).row(0, named=True),
-            "things": _things(ring_views.namings(db, number)).to_dicts(),
+            "things": _things(ring_views.namings(db, number), view).to_dicts(),
             "members": members.to_dicts(),
             "raised": ring_views.raised(db, number).to_dicts(),
             "links": pages[standing][0].to_dicts(),
@@ -135,12 +137,13 @@ def export_all(permit: Export, casefile: OpenCasefile) -> Response:
 
 @router.get("/api/exports/rings/{ring}")
 def export_one(permit: Export, casefile: OpenCasefile, ring: str) -> Response:
+    view = ledger_views.current(casefile, exact=True)
     with casefile.read() as db:
         number = _number(db, ring)
         members = ring_views.members(db, number).drop("raised")
         sheets = {
             _("Calls and reports"): members,
-            _("What it uses"): _things(ring_views.namings(db, number)),
+            _("What it uses"): _things(ring_views.namings(db, number), view),
             _("Links"): links.table(db, members["member"]),
         }
     return download(sheets, _("Ring %(ring)s", ring=f"R{number}"), permit)
@@ -152,7 +155,12 @@ def _number(db: Connection, ring: str) -> int:
     return number
 
 
-def _things(named: pl.DataFrame) -> pl.DataFrame:
+def _things(named: pl.DataFrame, view: LedgerView) -> pl.DataFrame:
+    """An account's holder is the ledger's, and the one heard in a call only where the ledger has none."""
+    accounts = named.filter(kind=Mention.ACCOUNT.value)["thing"].unique()
+    holders = {account: (view.account(account) or {}).get("holder") for account in accounts}
+    on_record = pl.col("thing").replace_strict(holders, default=None, return_dtype=pl.String)
+    named = named.with_columns(holder=pl.coalesce(on_record, "holder"))
     things = named.group_by("kind", "thing", maintain_order=True).agg(
         pl.col("value", "holder").drop_nulls().first(),
         members=pl.col("member").n_unique(),
