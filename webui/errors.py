@@ -1,6 +1,8 @@
 """Errors: as JSON for programs and scripts, and as a page for people."""
 
 import sqlite3
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
@@ -9,7 +11,7 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
 from records.errors import RingtraceError
-from webui.language import _
+from webui.language import _, spoken
 from webui.pipeline import Unavailable
 from webui.rendering import render
 
@@ -35,7 +37,7 @@ def _cause(error: Exception) -> tuple[int, object]:
     if isinstance(error, HTTPException):
         return error.status_code, _(error.detail) if isinstance(error.detail, str) else error.detail
     if isinstance(error, RequestValidationError):
-        return 422, "; ".join(f"{found['loc'][-1]}: {found['msg']}" for found in error.errors())
+        return 422, "; ".join(f"{found['loc'][-1]}: {_fault(found)}" for found in error.errors())
     if isinstance(error, RingtraceError):
         ours = isinstance(error, Unavailable) or isinstance(error.__cause__, sqlite3.Error | OSError)
         return 503 if ours else 400, _(str(error))
@@ -45,3 +47,21 @@ def _cause(error: Exception) -> tuple[int, object]:
     if isinstance(error, UnicodeEncodeError):
         return 422, _("The text holds half of a character.")
     return 500, _("Ringtrace met a fault of its own. The server's terminal has the details.")
+
+
+def _fault(found: Mapping[str, Any]) -> str:
+    """Pydantic speaks only English, so for Korean each family of its faults is put in words of our own."""
+    kind, bounds = found["type"], found.get("ctx", {})
+    if spoken() == "en":
+        return str(found["msg"])
+    if kind == "missing" or bounds.get("min_length") == 1:
+        return _("Fill this in.")
+    if kind == "string_too_long":
+        return _("At most %(n)s characters.", n=bounds["max_length"])
+    if kind.startswith(("greater_than", "less_than")):
+        return _("A number or date is out of range.")
+    if kind.startswith("date"):
+        return _("Write a date such as 2026-03-14.")
+    if kind.startswith(("int_", "float_")):
+        return _("Write a number, in digits alone.")
+    return _("This value cannot be used (%(why)s).", why=found["msg"])

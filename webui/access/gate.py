@@ -35,6 +35,8 @@ HEADERS = {
 RATE_SECONDS = 10
 MOST_REQUESTS = 3_000  # from one person
 MOST_ANONYMOUS = 600  # from one address
+# Blank, it chooses no account. Left out, it chooses them all.
+BLANK_MEANS_NONE = {b"freeze"}
 
 
 class Gate:
@@ -46,6 +48,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        scope["query_string"] = _without_blanks(scope["query_string"])
         request = Request(scope)
         static = scope["path"].startswith("/static/")
         visit = scope["visit"] = Visit(request.client.host if request.client else "")
@@ -95,6 +98,12 @@ class Gate:
         response = RedirectResponse(within_site(quote(request.scope["path"]) + (rest and f"?{rest}")), 303)
         session = door.exchange(request.query_params["token"], visit.address)
         return door.let_in(request, response, session) if session else response
+
+
+def _without_blanks(query: bytes) -> bytes:
+    """A filter left blank is no filter, whereas "" is no date, number or choice."""
+    pairs = (pair.partition(b"=") for pair in query.split(b"&"))
+    return b"&".join(name + sign + value for name, sign, value in pairs if value or name in BLANK_MEANS_NONE)
 
 
 @dataclass
