@@ -17,6 +17,7 @@ from records import sheets
 from webui.access.log import note
 from webui.access.roles import Investigator
 from webui.language import _
+from webui.workbooks import worded
 
 SHORTEST_REASON, LONGEST_REASON = 2, 500
 Format = Literal["xlsx", "csv", "json"]
@@ -63,7 +64,8 @@ def download(frame: pl.DataFrame | Mapping[str, pl.DataFrame], name: str, permit
     parts = [frame] if isinstance(frame, pl.DataFrame) else list(frame.values())
     file = io.BytesIO()
     if permit.format == "xlsx":
-        sheets.write_xlsx(frame, file)
+        named = {"Sheet1": frame} if isinstance(frame, pl.DataFrame) else frame
+        sheets.write_xlsx({title: worded(part) for title, part in named.items()}, file)
     else:
         if permit.format == "csv":
             file.write(codecs.BOM_UTF8)  # or Excel reads it as CP949

@@ -9,10 +9,11 @@ from fastapi import APIRouter, Request, Response
 
 from casefile.people import Role
 from webui.access.roles import Anyone
-from webui.language import catalogue
+from webui.language import catalogue, keyed
+from webui.workbooks import HEADINGS
 
 router = APIRouter()
-MESSAGES = (*Role,)
+MESSAGES = (*Role, *(keyed(name, "column") for name in HEADINGS))
 
 
 @router.get("/messages/{language}.js", include_in_schema=False)

@@ -14,6 +14,7 @@ from records.frames import Status
 from webui.access.roles import Viewer
 from webui.calls.shapes import Call, ShortFact
 from webui.exports import Export, download
+from webui.language import _
 from webui.money.rows import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
@@ -97,7 +98,7 @@ def export_calls(permit: Export, casefile: OpenCasefile, wanted: Asked) -> Respo
     """Every page of the same, with the columns of `ringtrace export calls`."""
     with casefile.read() as db:
         table = listings.table(db, listings.numbered(db, call_queue.select(db, wanted)[0].tolist()))
-    return download(table, "calls", permit)
+    return download(table, _("Calls"), permit)
 
 
 @router.get("/", include_in_schema=False)

@@ -9,6 +9,7 @@ from pydantic import Field
 from casefile import ledger_views
 from webui.access.roles import Viewer
 from webui.exports import Export, download
+from webui.language import _
 from webui.money.rows import Paged, PageNumber, Report, View
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
@@ -35,8 +36,10 @@ def _matching(reports: pl.DataFrame, text: str, sort: str) -> pl.DataFrame:
 
     if text:
         wanted = pl.select(squeezed(pl.lit(text))).item()
+        # What rings and cases call a report that has no case number, and so link here with.
+        unnumbered = pl.format("report {}", "transfer") == text
         reports = reports.filter(
-            pl.any_horizontal(squeezed(pl.col(_SEARCHED)).str.contains(wanted, literal=True))
+            pl.any_horizontal(unnumbered, squeezed(pl.col(_SEARCHED)).str.contains(wanted, literal=True))
         )
     return reports.sort(
         sort.lstrip("-"), descending=sort.startswith("-"), nulls_last=True, maintain_order=True
@@ -56,7 +59,9 @@ def reports(person: Viewer, view: View, q: Text = "", sort: Sort = "-at", page: 
 
 @router.get("/api/exports/reports", response_class=Response)
 def export_reports(permit: Export, casefile: OpenCasefile, q: Text = "", sort: Sort = "-at") -> Response:
-    return download(_matching(ledger_views.current(casefile, exact=True).reports, q, sort), "reports", permit)
+    return download(
+        _matching(ledger_views.current(casefile, exact=True).reports, q, sort), _("Victims' reports"), permit
+    )
 
 
 @router.get("/reports", include_in_schema=False)

@@ -103,7 +103,9 @@ def trace(
 @router.get("/api/exports/trace", response_class=Response)
 def export_trace(permit: Export, tracer: Tracer, start: Started) -> Response:
     found = tracer.trace(start)
-    return download({"endings": found.endings, "transfers": found.transfers}, "trace", permit)
+    return download(
+        {_("Where it is now"): found.endings, _("Transfers"): found.transfers}, _("Trace the money"), permit
+    )
 
 
 @router.get("/trace", include_in_schema=False)

@@ -84,7 +84,7 @@ def export_transfers(permit: Export, casefile: OpenCasefile, wanted: Asked) -> R
         table = view.described(db, view.transfers[places])
     reasons = {signs: rows.reason(signs) for signs in table["signs"].drop_nulls().unique()}
     table = table.with_columns(reason=pl.col("signs").replace(reasons)).drop("signs", "memo")
-    return download(table, "transfers", permit)
+    return download(table, _("Transfers"), permit)
 
 
 @router.get("/transfers", include_in_schema=False)
