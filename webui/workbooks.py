@@ -8,10 +8,10 @@ from webui.language import _
 # Besides those of the saved queries.
 HEADINGS = """
     action agency assignee author balance balance_at callee caller case_number cause caution counterparty
-    deceit decided_at decided_by delivery digest doubts duplicates file first form freeze freeze_day
-    from_account from_balance from_name holds hop id id_a id_b import inferred invented item joined last
-    member members memo method model name_a name_b note notices number officer other_sources outcome
-    own_money_spent passed_over path payer place precision pretext read received refused review
+    deceit decided_at decided_by delivery digest doubts duplicates exhibit file first form freeze
+    freeze_day from_account from_balance from_name holds hop id id_a id_b import inferred invented item
+    joined last member members memo method model name_a name_b note notices number officer other_sources
+    outcome own_money_spent passed_over path payer place precision pretext read received refused review
     review_reason row rows second sequence serial sha256 sheet size speaker standing stored summary text
     thing title to_balance traced transfer turn undone_at undone_by value verdict verdict_at verdict_by
     victim victims weight_entity weight_lexical weight_structure words
