@@ -81,6 +81,8 @@ def _serial(text: str, start: int) -> tuple[str, int]:
         digits, end = _value(counted[0]), counted.end()
     elif typed := _TYPED.match(text, start):
         digits, end = typed[0].replace("-", ""), typed.end()
+    elif _TYPED.match(text, start + 1):  # what seems a digit ends a misheard mark: `주사 7746`
+        return "", start
     elif spoken := plain_figures(said, run) if (run := run_at(said, 0, Cut.COMMA)) else ():
         digits, end = "".join(figure.digits for figure in spoken), start + spoken[-1].end
     else:
