@@ -32,6 +32,7 @@ from models.similarity.passages import chained
 from models.similarity.prior import Prior
 from models.similarity.ranking import Ranker
 from models.similarity.recordings import Recording
+from models.similarity.topics import Topics
 from records.frames import CALLS, TURNS
 from records.holdout import is_set_aside
 from ringtrace import similarity
@@ -118,7 +119,7 @@ def folds(calls: pl.DataFrame) -> None:
     for fold in range(FOLDS):
         taught, asked = calls.filter(pl.col("fold") != fold), (pairs["fold"] == fold).to_numpy()
         prior = Prior.learn(taught)
-        voices = Ranker(texts, learn_network(taught, prior), prior).voices
+        voices = Ranker(texts, learn_network(taught, prior), prior, Topics.learn(taught)).voices
         scores[asked] = np.array([voice.strengths for voice in voices[:size]])[asked]
     report(f"{size} development queries, TF-IDF", tfidf(texts)[:size], np.arange(size))
     report(f"{size} development queries, cross-validated", scores, np.arange(size))

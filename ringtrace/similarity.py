@@ -107,8 +107,9 @@ def _ranker(texts: tuple[str, ...]) -> "Ranker":
     """Kept, because a page asks for one call at a time, and a large workspace's reference seldom changes."""
     from models.similarity.network import Network
     from models.similarity.ranking import Ranker  # SciPy, which an import does without
+    from models.similarity.topics import Topics
 
-    return Ranker(texts, Network.shipped(), Prior.shipped())
+    return Ranker(texts, Network.shipped(), Prior.shipped(), Topics.shipped())
 
 
 def _batches(db: Connection, calls: Sequence[str]) -> Iterator[list[int]]:

@@ -24,6 +24,7 @@ from models.calls.noise import mishear
 from models.similarity.features import EDGES, WIDTH, Reference
 from models.similarity.network import NEAREST, Network
 from models.similarity.prior import Prior
+from models.similarity.topics import Topics
 from records.holdout import is_set_aside
 
 SHIPPED = Path(__file__).parents[1] / "models" / "similarity" / "shipped.safetensors"
@@ -179,7 +180,8 @@ def main() -> None:
     calls = read_calls(parser.parse_args().calls)
     calls = calls.filter(~pl.Series([is_set_aside(group) for group in calls["group"]]))
     prior = Prior.learn(calls)
-    safetensors.numpy.save_file(prior.weights() | learn_network(calls, prior).weights(), SHIPPED)
+    weights = prior.weights() | learn_network(calls, prior).weights() | Topics.learn(calls).weights()
+    safetensors.numpy.save_file(weights, SHIPPED)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ DUPLICATES, SCRIPTS = 6, 3
 FEWEST_SHARED = 3  # hashes
 LEAST_OVERLAP = 0.1
 HEARD_ALIKE = 0.5  # the overlap from which two calls are close enough to share an error by chance
+TEMPLATED = 12  # hashes that a crowd holds, from which the same is true
 # In syllables that are no commonplace: what makes a script, and what is more than a greeting.
 LEAST_SCRIPT, LEAST_SAID = 18, 12
 HALF_STRENGTH = 60
@@ -30,8 +31,9 @@ def tried(candidates: pl.DataFrame, suspects: Set[int]) -> pl.DataFrame:
     """a, b, may_be_same, may_be_script: the candidates whose texts are worth reading."""
     # Wording that a crowd shares is a template, even if two of them were misheard alike in one place.
     exclusive = pl.col("exclusive")
-    part = pl.when((exclusive > PHRASE.order) | (pl.col("overlap") < HEARD_ALIKE)).then(5).otherwise(2)
-    own = (exclusive > 1) & (part * exclusive >= pl.col("shared"))
+    loose = (pl.col("overlap") < HEARD_ALIKE) & (pl.col("common") < TEMPLATED)
+    part = pl.when((exclusive > PHRASE.order) | loose).then(5).otherwise(2)
+    own = (exclusive > 1) & (part * exclusive >= pl.max_horizontal("shared", pl.col("common") * 0.75))
     close = own & (pl.col("overlap") >= LEAST_OVERLAP) | pl.col("same")
     doubted = pl.all_horizontal(pl.col("a", "b").is_in(list(suspects)))
     return (

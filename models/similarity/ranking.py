@@ -1,4 +1,7 @@
-"""How alike calls are, by the names, habits and phrases that they share and that other calls do not."""
+"""How alike calls are, by the names, habits and phrases that they share and that other calls do not.
+
+Calls that tell the same kind of story are a little nearer too.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +16,7 @@ from models.similarity.grams import Hashes
 from models.similarity.network import NEAREST, Network
 from models.similarity.prior import Prior
 from models.similarity.recordings import bare
+from models.similarity.topics import Topics
 
 LONGEST = 20_000  # characters that are read of a call
 CHUNK = 200_000  # characters worked on at once
@@ -31,6 +35,7 @@ class Voice:
     hashes: Hashes
     weights: Floats  # [runs, channels]
     crowding: Floats  # [channels]
+    topic: Floats
     strengths: Floats  # with each reference call
 
 
@@ -44,8 +49,8 @@ class _Weighed:
 class Ranker:
     """Compares any calls, in the light of a reference sample that is the same for all."""
 
-    def __init__(self, texts: Sequence[str], network: Network, prior: Prior) -> None:
-        self.network = network
+    def __init__(self, texts: Sequence[str], network: Network, prior: Prior, topics: Topics) -> None:
+        self.network, self.topics = network, topics
         self.reference = Reference([text[:LONGEST] for text in texts], prior)
         common = self.reference.holders >= max(DENSE * len(texts), 2)
         self._common, self._rare = np.flatnonzero(common), np.flatnonzero(~common)
@@ -56,19 +61,23 @@ class Ranker:
         cosines = self._cosines(stacked)
         others = cosines[~np.eye(len(texts), dtype=bool)].reshape(len(texts), len(texts) - 1, len(stacked))
         self._crowding = self._crowded(others)
+        self._topics = np.concatenate([self._topics_of(chunk) for chunk in _chunks(texts)])
         # An ordinary pair's score: the median in a settled workspace, and in a smaller one partly the usual.
         _, usual, closeness = network.usual
         scores = network.score(network.closeness(cosines), self._crowding[:, None], self._crowding)
+        scores += self._topics @ self._topics.T
         self._ordinary = _settled(np.median(scores), network.score(closeness, usual, usual), len(texts) - 1)
         runs = (run for chunk in chunks for run in _runs(chunk))
-        self.voices = list(self._voices(texts, runs, cosines, self._crowding))
+        self.voices = list(self._voices(texts, runs, cosines, self._crowding, self._topics))
 
     def outsiders(self, texts: Sequence[str]) -> Iterator[Voice]:
         """The voices of calls that are not in the reference."""
         for chunk in _chunks(texts):
             weighed = self._weighed(chunk, among=False)
             cosines = self._cosines(weighed.matrices)
-            yield from self._voices(chunk, _runs(weighed), cosines, self._crowded(cosines))
+            yield from self._voices(
+                chunk, _runs(weighed), cosines, self._crowded(cosines), self._topics_of(chunk)
+            )
 
     def strengths(self, voice: Voice, others: Sequence[Voice]) -> Floats:
         cosines = np.zeros((len(others), len(voice.crowding)), np.float32)
@@ -86,7 +95,14 @@ class Ranker:
                     weights[place] * other.weights[likely]
                 )
         same = np.array([other.words == voice.words for other in others])
-        return self._strengths(cosines, voice.crowding, np.array([other.crowding for other in others]), same)
+        crowding, topics = (
+            np.array([other.crowding for other in others]),
+            np.array([other.topic for other in others]),
+        )
+        return self._strengths(cosines, voice.crowding, crowding, topics @ voice.topic, same)
+
+    def _topics_of(self, texts: Sequence[str]) -> Floats:
+        return self.topics.of([text[:LONGEST] for text in texts])
 
     def _weighed(self, texts: Sequence[str], among: bool) -> _Weighed:
         found = self.reference.features([text[:LONGEST] for text in texts], among)
@@ -125,16 +141,27 @@ class Ranker:
         return _settled(np.maximum(crowding, lowest), usual, others)
 
     def _voices(
-        self, texts: Sequence[str], runs: Iterator[tuple[Hashes, Floats]], cosines: Floats, crowding: Floats
+        self,
+        texts: Sequence[str],
+        runs: Iterator[tuple[Hashes, Floats]],
+        cosines: Floats,
+        crowding: Floats,
+        topics: Floats,
     ) -> Iterator[Voice]:
-        for text, (hashes, weights), row, crowded in zip(texts, runs, cosines, crowding, strict=True):
+        for text, (hashes, weights), row, crowded, topic in zip(
+            texts, runs, cosines, crowding, topics, strict=True
+        ):
             words = hash(bare(text))
-            strengths = self._strengths(row, crowded, self._crowding, self._words == words)
-            yield Voice(words, hashes, weights, crowded, strengths)
+            strengths = self._strengths(
+                row, crowded, self._crowding, self._topics @ topic, self._words == words
+            )
+            yield Voice(words, hashes, weights, crowded, topic, strengths)
 
-    def _strengths(self, cosines: Floats, crowding_a: Floats, crowding_b: Floats, same: np.ndarray) -> Floats:
+    def _strengths(
+        self, cosines: Floats, crowding_a: Floats, crowding_b: Floats, story: Floats, same: np.ndarray
+    ) -> Floats:
         """1 for the same words, 0 for calls that share no syllable, and between them otherwise."""
-        scores = self.network.score(self.network.closeness(cosines), crowding_a, crowding_b)
+        scores = self.network.score(self.network.closeness(cosines), crowding_a, crowding_b) + story
         # Below the ordinary this falls slowly, so that faint likenesses still differ.
         above = scores - self._ordinary
         excess = ((above + np.hypot(above, 2)) / 2) ** 2

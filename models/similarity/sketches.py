@@ -12,8 +12,8 @@ from models.similarity.recordings import bare
 
 ONE_IN = 8
 FEWEST = 48
-# Of the calls that hold a common hash, only this many are looked at, so a search's cost has a bound.
-CROWD = 24
+# Where more than a crowd of calls hold a run, only a few are looked at, so a search's cost has a bound.
+CROWD, NEIGHBOURS = 24, 7
 FEW = 6  # calls: as many transcripts as one recording is likely to have
 
 
@@ -46,14 +46,15 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
     shared     how many hashes they share
     exclusive  how many of those few other calls hold
     overlap    `shared` as a part of the hashes of `a` whose holders were all looked at
+    common     how many hashes of `a` more than a crowd hold, so that `b` may share them unseen
     same       whether all their words hash alike
     """
     hashes, call = unpack(asked)
     stored, holders = unpack(found)
     first, last = np.searchsorted(stored, hashes), np.searchsorted(stored, hashes, "right")
     crowds = last - first
-    taken = np.minimum(crowds, CROWD)
-    start = np.clip(np.searchsorted(found, asked) - CROWD // 2, first, last - taken)
+    taken = np.where((crowds <= CROWD) | (hashes & 1 == 1), crowds.clip(max=CROWD), NEIGHBOURS)
+    start = np.clip(np.searchsorted(found, asked) - taken // 2, first, last - taken)
     calls, place = np.unique(call, return_inverse=True)
     # One number a vote, to sort: 16 bits for a, 32 for b, 15 for the crowd, and the kind of hash.
     about = place.astype(np.uint64) << 48 | (crowds.clip(max=0x7FFF) << 1 | hashes & 1).astype(np.uint64)
@@ -72,6 +73,7 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
         "shared": shared,
         "exclusive": np.add.reduceat(crowd <= FEW, runs, dtype=np.int64),
         "overlap": shared / np.bincount(place, crowds <= CROWD).clip(1)[place_a],
+        "common": np.bincount(place, crowds > CROWD)[place_a],
         "same": same,
         # In whole numbers, so that ties fall the same way in any batch.
         "weight": np.add.reduceat(np.int32(1 << 20) // (crowd.clip(2) - 1), runs, dtype=np.int64),

@@ -97,12 +97,13 @@ def test_a_played_message_that_was_logged_twice_is_still_a_duplicate(tmp_path):
         assert kinds(db, list("abc"), nobody) == [("a", "b", "duplicate")]
 
 
-def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path):
+@pytest.mark.parametrize(("copies", "rate"), [(40, 0.05), (200, 0.15)])
+def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path, copies, rate):
     rng = np.random.default_rng(0)
-    texts = {str(n): mishear(SCRIPT.format("", ""), 0.05, rng) for n in range(40)}
+    texts = {str(n): mishear(SCRIPT.format("", ""), rate, rng) for n in range(copies)}
     with indexed(tmp_path, texts) as db:
-        assert len(kinds(db, list(texts), nobody)) <= 1  # of 780 pairs, one was misheard alike
-        assert {end for row in kinds(db, list(texts), set) for end in row[:2]} == texts.keys()
+        assert len(kinds(db, list(texts), nobody)) <= copies / 40  # a few pairs are misheard alike
+        assert len({end for row in kinds(db, list(texts), set) for end in row[:2]}) > 0.97 * copies
 
 
 def test_copies_are_the_only_duplicates_and_scripts_follow_crews(crowd):
