@@ -80,7 +80,7 @@ def _number(db: Connection, case: int, ring: str) -> int | None:
 def _items(db: Connection, ring: int | None) -> list[Item]:
     if ring is None:
         return []
-    accounts = ring_views.namings(db, ring).filter(kind=Mention.ACCOUNT.value)["thing"]
+    accounts = ring_views.uses(db, ring).filter(kind=Mention.ACCOUNT.value)["thing"]
     return [
         *(
             (ItemKind.REPORT if one.startswith(REPORT) else ItemKind.CALL, one)

@@ -6,7 +6,7 @@ import polars as pl
 
 from casefile.tables import fetch
 from casefile.verdicts import STANDING
-from records.links import CREWS, Mention, Standing
+from records.links import CREWS, Kind, Mention, Role, Standing
 
 _MEMBERS = pl.Schema(
     {
@@ -48,6 +48,17 @@ def namings(db: Connection, ring: int) -> pl.DataFrame:
         ORDER BY m.number, n.rowid
     """
     return fetch(db, sql, (ring, *map(str, CREWS)), _NAMED)
+
+
+def uses(db: Connection, ring: int) -> pl.DataFrame:
+    """`namings`, and in the same columns the accounts where its members' money meets."""
+    sql = f"""
+        SELECT m.id, '{Mention.ACCOUNT}', l.thing, l.thing, '{Role.PAY_TO}', NULL, NULL
+        FROM members m JOIN links l ON l.a = m.id OR l.b = m.id
+        WHERE m.ring = ? AND l.kind = '{Kind.MONEY}' AND NOT l.hub
+            AND +l.standing IN ('{Standing.STRONG}', '{Standing.ACCEPTED}')
+    """
+    return pl.concat([namings(db, ring), fetch(db, sql, (ring,), _NAMED)])
 
 
 def holding(db: Connection, member: str) -> list[str]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from casefile import links, members
 from casefile.tables import AMONG, fetch, listed
-from records.links import CREWS, Link, Mention, Role, Standing
+from records.links import CREWS, Kind, Link, Mention, Role, Standing
 
 RINGS = pl.Schema(
     {
@@ -87,8 +87,12 @@ def same_victims(db: Connection, ring: int) -> list[tuple[str, str]]:
 def total(db: Connection, ring: int, called: int) -> None:
     """`called` is the number of victims in its calls. Those who reported may be the same people."""
     named = f"""
-        SELECT count(DISTINCT thing) FROM members m CROSS JOIN mentions n ON n.member = m.id
+        SELECT DISTINCT thing FROM members m CROSS JOIN mentions n ON n.member = m.id
         WHERE m.ring = ?1 AND NOT common AND role IN ({_CREWS}) AND +kind =
+    """
+    collecting = f"""
+        SELECT l.thing FROM members m CROSS JOIN links l ON l.a = m.id
+        WHERE m.ring = ?1 AND l.kind = '{Kind.MONEY}' AND NOT l.hub AND +{_JOINING}
     """
     sql = f"""
         UPDATE rings SET
@@ -96,7 +100,8 @@ def total(db: Connection, ring: int, called: int) -> None:
                 SELECT count(call), count(*) - count(call), max(?2, count(*) - count(call)),
                     ifnull(sum(amount), 0), min(at), max(at)
                 FROM members WHERE ring = ?1),
-            accounts = ({named} '{Mention.ACCOUNT}'), phones = ({named} '{Mention.PHONE}')
+            accounts = (SELECT count(*) FROM ({named} '{Mention.ACCOUNT}' UNION {collecting})),
+            phones = (SELECT count(*) FROM ({named} '{Mention.PHONE}'))
         WHERE number = ?1
     """
     db.execute(sql, (ring, called))

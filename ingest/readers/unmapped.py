@@ -24,9 +24,15 @@ def unmapped(sheet: Sheet, header: Sequence[str]) -> Unmapped:
         return Unmapped(header, rows, *likely_mapping(header))
     columns = {role: [header[places[0]]] for role, places in places_of(header, calls.COLUMNS).items()}
     if rows and header:
-        wordiest = max(range(len(header)), key=lambda place: sum(len(row[place].split()) for row in rows))
-        columns["text"] = [header[wordiest]]
+        wordiest = max(range(len(header)), key=lambda place: _words(rows, place))
+        if _words(rows, wordiest):
+            columns["text"] = [header[wordiest]]
     return Unmapped(header, rows, Kind.CALLS, columns)
+
+
+def _words(rows: list[list[str]], place: int) -> int:
+    """A date or an amount has none."""
+    return sum(word.isalpha() for row in rows for word in row[place].split())
 
 
 def _shown(cells: list[str]) -> list[str]:

@@ -8,7 +8,8 @@ def test_a_ring_lists_what_holds_it_together(viewer):
     whole = viewer.get(f"/api/rings/{largest['ring']}").json()
     assert len(whole["members"]) == largest["calls"] + largest["reports"]
     accounts = [thing["thing"] for thing in whole["things"] if thing["kind"] == "account"]
-    assert len(accounts) == largest["accounts"] and "004:000000592637" in accounts
+    assert len(accounts) == largest["accounts"]
+    assert {"004:000000592637", "092:000000640271"} <= set(accounts)  # one is named, and one collects
     assert {link["standing"] for link in whole["links"]} == {"strong"}
     assert viewer.get("/rings/R999").status_code == 404
 

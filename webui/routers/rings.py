@@ -105,7 +105,7 @@ def whole(
         }
         return {
             "ring": rings.listing(db, number).row(0, named=True),
-            "things": _things(ring_views.namings(db, number), view).to_dicts(),
+            "things": _things(ring_views.uses(db, number), view).to_dicts(),
             "members": members.to_dicts(),
             "raised": ring_views.raised(db, number).to_dicts(),
             "links": pages[standing][0].to_dicts(),
@@ -143,7 +143,7 @@ def export_one(permit: Export, casefile: OpenCasefile, ring: str) -> Response:
         members = ring_views.members(db, number).drop("raised")
         sheets = {
             _("Calls and reports"): members,
-            _("What it uses"): _things(ring_views.namings(db, number), view),
+            _("What it uses"): _things(ring_views.uses(db, number), view),
             _("Links"): links.table(db, members["member"]),
         }
     return download(sheets, _("Ring %(ring)s", ring=f"R{number}"), permit)

@@ -46,7 +46,7 @@ def test_calls_money_and_reports_meet_in_either_order(store, tmp_path, order):
             return stored
 
         assert rings() == dict.fromkeys(["typed", "spoken", "onward"], "R1")
-        assert workspace.rings()["calls", "reports", "accounts", "loss"].rows() == [(3, 1, 2, 9_000_000)]
+        assert workspace.rings()["calls", "reports", "accounts", "loss"].rows() == [(3, 1, 3, 9_000_000)]
         assert dict(workspace.query(NAMED).rows()) == {**dict.fromkeys(CALLS, 8_900_000), "onward": 4_000_000}
         [raised] = workspace.calls().filter("review").to_dicts()
         assert (raised["name"], raised["flagged"]) == ("honest", False)
