@@ -13,6 +13,7 @@ from statistics import fmean
 
 import polars as pl
 
+from benchmarks.invented.everyday_calls import everyday_calls
 from benchmarks.invented.identifier_calls import SCENES, InventedCall, invent_calls
 from ingest.identifiers import find_identifiers
 from ingest.transcript import prepare
@@ -20,6 +21,11 @@ from ingest.transcript import prepare
 Tally = dict[tuple[str, str], list[bool]]
 _LABEL = re.compile(r"화자 \d:|\s")
 _DIGIT = re.compile(r"\d|[공영일삼사오육칠팔구천백십둘셋넷섯곱덟홉]")  # but for 이, which is also the copula
+SETS = [*SCENES, "fifth"]
+
+
+def calls_of(seed: int, count: int, scenes: str) -> list[InventedCall]:
+    return invent_calls(seed, count, scenes) if scenes in SCENES else everyday_calls(seed, count)
 
 
 def measure(calls: list[InventedCall]) -> tuple[Tally, list[str]]:
@@ -76,11 +82,11 @@ def _parted(marked: str, masked: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--scenes", choices=SCENES, default=list(SCENES)[-1])
+    parser.add_argument("--scenes", choices=SETS, default=SETS[-1])
     for option, default in (("--seed", 1), ("--calls", 2000), ("--show", 0)):
         parser.add_argument(option, type=int, default=default)
     options = parser.parse_args()
-    tally, faults = measure(invent_calls(options.seed, options.calls, options.scenes))
+    tally, faults = measure(calls_of(options.seed, options.calls, options.scenes))
     for (name, group), outcomes in sorted(tally.items()):
         print(f"{name:32}{group:28}{fmean(outcomes):8.3f} of {len(outcomes):,}")
     print(*faults[: options.show], sep="\n")

@@ -5,30 +5,42 @@ hidden, and with it a score.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from ingest.digits.cues import ANY_CUE, ANY_SECRET, PASSWORD, Sort, cues_before
+from ingest.digits.cues import ANY_CUE, NAMED_AFTER, NAMING_ENDS, PASSWORD, REACH, Sort, cues_before
 from ingest.digits.numbers import find_numbers
 from ingest.digits.runs import FIGURE, JOINT
+from ingest.digits.strays import ANY_HINT
 from ingest.squeezed import Squeezed, squeeze
 
 # Letters with digits, and no part of a web or mail address.
 _TYPED = "[A-Za-z0-9!@#$%^&_]"
-_TYPED_WORD = re.compile(rf"(?<!{_TYPED}|/)(?<![a-z]\.){_TYPED}{{4,32}}+(?!{_TYPED}|\.[a-z])")
+_TYPED_WORD = re.compile(rf"(?={_TYPED})(?<!{_TYPED}|/)(?<![a-z]\.){_TYPED}{{4,32}}+(?!{_TYPED}|\.[a-z])")
 _MIXED = r"[A-Za-z][!@#$%^&_]*[0-9]|[0-9][!@#$%^&_]*[A-Za-z]"
 _NO_PASSWORD = ("검색", "추가", "점", "쩜", "닷")  # what follows an id, or the name of a website
 _NEXT = f"{JOINT}*{FIGURE}"
+# A secret has a word for one before it, or 13 figures, or else is named afterwards.
+_SIGN = f"(?i:{ANY_HINT})|{FIGURE}(?:{_NEXT}){{12}}"
+_NAMED_AFTER = f"(?i){FIGURE}{NAMED_AFTER}(?:{NAMING_ENDS})"
+_MARK = "\0"
+_SPAN = REACH + 40
 
 
 def mask(texts: pl.Series) -> pl.Series:
     """Each run of white space in the texts must be one character."""
     squeezed = squeeze(texts)
-    asked = squeezed.str.contains(ANY_SECRET).arg_true()
-    asked = asked.filter(squeezed.gather(asked).str.contains(f"{FIGURE}(?:{_NEXT}){{2}}|{_MIXED}"))
-    rows = pl.concat([asked, squeezed.str.contains(f"{FIGURE}(?:{_NEXT}){{12}}").arg_true()]).unique().sort()
-    return texts.clone().scatter(rows, [masked(text) for text in texts.gather(rows)])
+    # Reading a whole call is slow, and few have a secret, so its likely places are tried first.
+    rows = [
+        row
+        for row, starts in _likely_places(squeezed)
+        if any(
+            True for _ in _secret_places(Squeezed(squeezed[row]), [range(at, at + _SPAN) for at in starts])
+        )
+    ]
+    rows = sorted({*rows, *squeezed.str.contains(_NAMED_AFTER).arg_true()})
+    return texts.clone().scatter(rows, [masked(texts[row]) for row in rows])
 
 
 def masked(text: str) -> str:
@@ -40,11 +52,29 @@ def masked(text: str) -> str:
     return "".join(characters)
 
 
-def _secret_places(said: Squeezed) -> Iterator[int]:
-    for number in find_numbers(said, secrets=True):
+def _likely_places(squeezed: pl.Series) -> list[tuple[int, list[int]]]:
+    """For each row that has any, the places of the signs that figures soon follow."""
+    marked = squeezed.str.replace_all(_MARK, " ", literal=True).str.replace_all(_SIGN, _MARK + "$0")
+    piece, length = pl.col("piece"), pl.col("piece").str.len_chars()
+    return (
+        pl.DataFrame({"piece": marked.str.split(_MARK)})
+        .with_row_index("row")
+        .filter(piece.list.len() > 1)
+        .explode("piece")
+        .with_columns(start=length.cum_sum().over("row") - length)
+        .filter(~pl.col("row").is_first_distinct())
+        .filter(piece.str.head(_SPAN).str.contains(f"{FIGURE}(?:{_NEXT}){{2}}|{_MIXED}"))
+        .group_by("row")
+        .agg("start")
+        .rows()
+    )
+
+
+def _secret_places(said: Squeezed, spans: Sequence[range] = ()) -> Iterator[int]:
+    for number in find_numbers(said, secrets=True, spans=spans):
         if number.sort is Sort.SECRET:
             yield from (place for figure in number.figures for place in range(figure.start, figure.end))
-    for word in _TYPED_WORD.finditer(said.text):
+    for word in _TYPED_WORD.finditer(said.text, spans[0].start if spans else 0):
         if re.search(_MIXED, word[0]) and not ANY_CUE.fullmatch(word[0].rstrip("0123456789")):
             cues = (heard.cue for heard in cues_before(said.text, word.start()) if 4 in heard.cue.lengths)
             if next(cues, None) is PASSWORD and not said.text.startswith(_NO_PASSWORD, word.end()):

@@ -11,7 +11,9 @@ import polars as pl
 
 def squeeze(texts: pl.Series) -> pl.Series:
     """The `text` of each one's Squeezed."""
-    return pl.Series([text.replace(" ", "").replace("\n", "") for text in texts], dtype=pl.String)
+    return (
+        texts.cast(pl.String).str.replace_all(" ", "", literal=True).str.replace_all("\n", "", literal=True)
+    )
 
 
 class Squeezed:

@@ -22,6 +22,9 @@ _SHAPES = [
     ).items()
     for shape in shapes
 ]
+_SHAPES_OF_LENGTH = {
+    sum(lengths): [shape for shape in _SHAPES if sum(shape[2]) == sum(lengths)] for _, _, lengths in _SHAPES
+}
 _BEFORE, _AFTER = 60, 35
 
 
@@ -60,8 +63,8 @@ def likeness(digits: str, groups: list[int], bank: str | None) -> float:
     return max(
         (
             (3.0 if prefix else 1.5 * (code == bank)) + 2.0 * (groups == lengths)
-            for code, prefix, lengths in _SHAPES
-            if sum(lengths) == len(digits) and digits.startswith(prefix)
+            for code, prefix, lengths in _SHAPES_OF_LENGTH.get(len(digits), ())
+            if digits.startswith(prefix)
         ),
         default=0.0,
     )

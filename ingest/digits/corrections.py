@@ -63,7 +63,7 @@ def _is_whole(later: Number, number: Number) -> bool:
 
 def _is_withdrawn(said: Squeezed, number: Number, later: Number) -> bool:
     between = said.text[number.last : later.start]
-    if len(between) > _REACH or later.sort is Sort.SECRET or not _SORRY.search(between):
+    if len(between) > _REACH or (later.sort is Sort.SECRET and later.asked) or not _SORRY.search(between):
         return False
     plainly = (
         _ONLY_NO.fullmatch(between)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 REACH = 80  # characters from a cue to its number: the rest of a question, and some hesitation
 NEAR = 25  # within which a cue announces a number, and does not just precede it
@@ -30,7 +31,8 @@ PASSWORD = Cue(
     range(4, 9),
     {4, 6},
 )
-_CODE = "인증(?:번호|코드|문자|숫자)|승인번호|보안(?:코드|번호|카드)|확인코드|오티피|otp"
+_CODE = "인증(?:번호|코드|문자|숫자)|승인(?:번호|코드)|보안(?:코드|번호|카드)|확인코드|오티피|otp"
+CARD_BACK = Cue(Sort.SECRET, "cvc|cvv|[씨시]브이[씨시]|카드뒷?[면뒤]|보안코드", {3}, {3})
 _SECRETS = [
     PASSWORD,
     Cue(Sort.SECRET, _CODE, range(4, 9), {4, 6}),
@@ -41,7 +43,7 @@ _SECRETS = [
         {6},
         {6},
     ),
-    Cue(Sort.SECRET, "cvc|cvv|[씨시]브이[씨시]|카드뒷?[면뒤]|보안코드", {3}, {3}),
+    CARD_BACK,
     Cue(
         Sort.SECRET,
         "주민(?:등록증?)?번호|외국인등록번호|주민등록증|주민증|민증|주번",
@@ -85,9 +87,9 @@ _UNLISTED = Cue(
 _CUES = [*_SECRETS, LABEL, PHONE, ACCOUNT, _UNLISTED, BANKING, CALLING, _TOPIC, _SHOPPING, _CARD]
 _PATTERNS = {cue: re.compile(cue.pattern, re.IGNORECASE | re.ASCII) for cue in _CUES}
 ANY_CUE = re.compile("|".join(cue.pattern for cue in _CUES), re.IGNORECASE | re.ASCII)
-_AFTERWARDS = re.compile(
-    f"[.,]?이?[게거가]?제?({ANY_SECRET.removeprefix('(?i)')})(?=입니|이?[예에]요|고요|야)", re.IGNORECASE
-)
+NAMED_AFTER = f"[.,]?이?[게거가]?제?({ANY_SECRET.removeprefix('(?i)')})"
+NAMING_ENDS = "입니|이?[예에]요|고요|야"
+_AFTERWARDS = re.compile(f"{NAMED_AFTER}(?={NAMING_ENDS})", re.IGNORECASE)
 _AND = re.compile(",|이?랑|하고|[와과및]|그리고")
 
 
@@ -117,6 +119,11 @@ def cues_before(text: str, place: int) -> Iterator[Heard]:
     words = list(ANY_CUE.finditer(text, max(0, place - REACH), place))
     for index, word in reversed(list(enumerate(words))):
         paired = bool(index and _AND.fullmatch(text, words[index - 1].end(), word.start()))
-        for cue, pattern in _PATTERNS.items():
-            if pattern.fullmatch(text, *word.span()):
-                yield Heard(cue, word[0], word.end(), paired)
+        for cue in _cues_of(text[max(0, word.start() - 1) : word.end()], min(1, word.start())):
+            yield Heard(cue, word[0], word.end(), paired)
+
+
+@lru_cache(maxsize=4096)
+def _cues_of(words: str, start: int) -> list[Cue]:
+    """What stands before `start` is there for patterns that look behind."""
+    return [cue for cue, pattern in _PATTERNS.items() if pattern.fullmatch(words, start)]

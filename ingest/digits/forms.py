@@ -52,11 +52,12 @@ def past_corrections(text: str, end: int) -> int:
 
 
 def is_measure(text: str, start: int, end: int, digits: str, groups: list[int]) -> bool:
-    """An amount, a date, an IP address, or a case or order number."""
+    """An amount, a date, an IP address, or a flat, case or order number."""
     return bool(
         _WRITTEN_OTHERWISE.fullmatch(text, start, end)
         or (len(digits) < 9 and _DATE.match(text, start))
         or _AMOUNT_OR_CASE_BEFORE.search(text, max(0, start - 5), start)
+        or (text.endswith("동", 0, start) and text.startswith("호", end))
         or (digits.startswith(("19", "20")) and _DATE_OR_CASE_AFTER.match(text, end))
         or (_DATED.match(digits) and groups[0] >= 8 and len(digits) > 8 and not is_resident(digits))
     )

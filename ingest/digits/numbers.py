@@ -1,35 +1,41 @@
 """The numbers of a call: the best reading of each run, as the speakers finally leave it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from ingest.digits import forms
 from ingest.digits.corrections import Number, corrected
-from ingest.digits.cues import ANY_SECRET, NEAR, REACH, Heard, Sort, cue_after, cues_before
+from ingest.digits.cues import ANY_SECRET, CARD_BACK, NEAR, REACH, Heard, Sort, cue_after, cues_before
 from ingest.digits.doubts import doubts, plain_figures
+from ingest.digits.lists import apart
 from ingest.digits.readings import Reading, readings
 from ingest.digits.runs import Cut, Figure, find_runs
 from ingest.digits.sorting import fit
+from ingest.digits.strays import stray_secrets
 from ingest.squeezed import Squeezed
 from records.phone import is_phone
 
 _MOST_MISSES = 6  # fresh starts in a row that find nothing, after which a run is taken for a list of figures
 _SECRET_CUE = re.compile(ANY_SECRET)
+_CARD_BACK = re.compile(CARD_BACK.pattern, re.IGNORECASE)
 _MORE_DOTS = re.compile(r"\d+\.\d")
 _FEWEST = 8  # digits in any number but a secret
+_FEWEST_SECRET = 3
 _NAMED_AFTER = 12  # characters from a secret to the end of a cue that follows it
 _WORST = -1.0  # the lowest score of a reading that stands
 _LEFT_OVER = 3.0  # the cost of ending before the run does
 
 
-def find_numbers(said: Squeezed, secrets: bool) -> list[Number]:
+def find_numbers(said: Squeezed, secrets: bool, spans: Sequence[range] = ()) -> list[Number]:
     """In order. Short runs can only be secrets, and are passed over unless those are wanted."""
     numbers: list[Number] = []
     told: set[str] = set()
-    for run in find_runs(said):
+    runs = [part for run in find_runs(said, spans) for part in apart(run)]
+    for run in runs:
         start, end, digits = run[0].start, run[-1].end, "".join(figure.digits for figure in run)
-        asked = secrets and _SECRET_CUE.search(said.text, max(0, start - REACH), end + _NAMED_AFTER)
-        if not (told or asked or len(digits) >= _FEWEST):
+        if not (told or len(digits) >= _FEWEST or (secrets and _is_asked(said, start, end, digits))):
             continue
         count = len(numbers)
         _read(said, run, numbers)
@@ -38,7 +44,21 @@ def find_numbers(said: Squeezed, secrets: bool) -> list[Number]:
             told |= {each.digits for each in fresh if each.sort is Sort.SECRET and len(set(each.digits)) > 1}
             if _is_loose_secret(said, run, digits, told, fresh) and (figures := plain_figures(said, run)):
                 numbers[count:] = [Number(Sort.SECRET, digits, start, end, figures, None, start)]
-    return corrected(said, numbers)
+    numbers = corrected(said, numbers)
+    # An account that is read back with no word beside it may look like a resident or card number.
+    accounts = {each.digits for each in numbers if each.sort is Sort.ACCOUNT}
+    numbers = [
+        replace(each, sort=Sort.ACCOUNT)
+        if each.sort is Sort.SECRET and not each.asked and each.digits in accounts
+        else each
+        for each in numbers
+    ]
+    return [*numbers, *stray_secrets(said, runs, numbers)] if secrets else numbers
+
+
+def _is_asked(said: Squeezed, start: int, end: int, digits: str) -> bool:
+    cue = _SECRET_CUE if len(digits) > 3 else _CARD_BACK
+    return bool(cue.search(said.text, max(0, start - REACH), end + _NAMED_AFTER))
 
 
 def _is_loose_secret(
@@ -58,8 +78,8 @@ def _is_loose_secret(
         or forms.UNIT_AFTER.match(said.text, end)
     ):
         return False
-    nearest = next(cues_before(said.text, start), None)
-    if len(digits) > 16 and nearest and nearest.cue.sort is Sort.SECRET and start - nearest.end < NEAR:
+    nearest = next(cues_before(said.text, start), None) if len(digits) > 16 else None
+    if nearest and nearest.cue.sort is Sort.SECRET and start - nearest.end < NEAR:
         return True
     return any(secret in digits and (len(secret) > 5 or len(digits) <= len(secret) + 1) for secret in told)
 
@@ -67,18 +87,19 @@ def _is_loose_secret(
 def _read(said: Squeezed, run: list[Figure], numbers: list[Number]) -> None:
     """Adds the run's numbers, each of which bears on what the cues say about the next."""
     costs, first, misses = doubts(said, run), 0, 0
-    while first < len(run) and misses < _MOST_MISSES:
+    ahead = [*accumulate(len(figure.digits) for figure in reversed(run))][::-1]  # digits from each figure on
+    while first < len(run) and ahead[first] >= _FEWEST_SECRET and misses < _MOST_MISSES:
         start = run[first].start
         heard = [
             *cue_after(said.text, start, run[-1].end),
             *_heard(said, start, numbers[-1] if numbers else None),
         ]
-        fewest = 3 if any(each.cue.sort is Sort.SECRET for each in heard) else _FEWEST
+        fewest = _FEWEST_SECRET if any(each.cue.sort is Sort.SECRET for each in heard) else _FEWEST
         # The middle of a run that made no sense is not the beginning of a short secret.
         fewest = _FEWEST if misses and run[first].cut < Cut.PAUSE else fewest
         fits = [
             (fitted[1] - reading.cost - edges, after, fitted[0], reading)
-            for after, reading in readings(run, costs, first)
+            for after, reading in (readings(run, costs, first) if ahead[first] >= fewest else ())
             if len(reading.digits) >= fewest
             and (edges := _edge_cost(said, run, first, after, reading)) is not None
             and (fitted := fit(said, reading, heard))

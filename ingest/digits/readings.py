@@ -54,9 +54,10 @@ def readings(
 ) -> Iterator[tuple[int, Reading]]:
     """Each reading that begins at figure `first`, with the index of the figure after it."""
     beam = [Reading()]
+    digits = [figure.digits for figure in run[first : first + _MOST_FIGURES + _MOST_DIGITS]]
     for index in range(first, min(len(run), first + _MOST_FIGURES)):
         figure, (keep, drop) = run[index], costs[index]
-        ahead = "".join(each.digits for each in run[index : index + _MOST_DIGITS])
+        ahead = "".join(digits[index - first : index - first + _MOST_DIGITS])
         grown: list[Reading] = []
         for reading in beam:
             if drop < inf and (shorter := without_copula(figure)):
@@ -96,12 +97,13 @@ def _grown(reading: Reading, figure: Figure, cost: float, ahead: str) -> Iterato
         yield Reading(cost + surprise, digits + figure.digits, cuts + cut, figures, "", figure.end)
     if figure.cut is Cut.DASH:
         return
-    parted = {0, *(place for place, _ in cuts)}
-    for place in range(len(digits) - 1):
+    place = -1
+    while 0 <= (place := digits.find(figure.digits, place + 1)) < len(digits) - 1:
         echo = digits[place:]
-        if ahead.startswith(echo[:-1]) and echo.startswith(figure.digits):
-            clear = place in parted and figure.cut >= Cut.GAP
-            if place in parted or len(echo) > 2 or len(digits) > 4:
+        if ahead.startswith(echo[:-1]):
+            parted = not place or any(at == place for at, _ in cuts)
+            clear = parted and figure.cut >= Cut.GAP
+            if parted or len(echo) > 2 or len(digits) > 4:
                 price = _echo_cost(echo, clear)
                 yield Reading(
                     cost + price, digits, cuts, figures, echo[len(figure.digits) :], reading.whole_at

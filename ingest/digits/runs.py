@@ -1,7 +1,7 @@
 """Runs of figures, typed (`1234`) or spoken (`일이삼사`, `천이백삼십사`), and what joins them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -29,7 +29,9 @@ _START = re.compile(rf"{FIGURE}(?={JOINT}{{0,12}}{FIGURE}{JOINT}{{0,12}}{FIGURE}
 _ONE = "[일이삼사오육칠팔구]"
 _COUNTED = re.compile(rf"(?={_ONE}?[천백십])(?:{_ONE}?천)?(?:{_ONE}?백)?(?:{_ONE}?십)?({_ONE}(?!곱))?")
 _THOUSANDS = re.compile(r",(?:000(?!\d)|(?:\d{3},)*\d{3}[원만])")
-_DAY = re.compile(rf"(?<=\d)일(?!곱|{FIGURE})")
+_DAY = re.compile(
+    rf"(?<=\d)일(?:(?!곱|{FIGURE})|(?=오[전후]|이[내후전]|\d\d?일(?!곱|{FIGURE})))|(?:(?<=월\d)|(?<=월\d\d))일"
+)
 _WHOLE = 10  # a slip in fewer digits than these is mended in mid-number
 
 
@@ -53,13 +55,15 @@ class Figure(NamedTuple):
     cut: Cut
 
 
-def find_runs(said: Squeezed, loosest: Cut = Cut.REDO) -> Iterator[list[Figure]]:
+def find_runs(said: Squeezed, spans: Sequence[range] = ()) -> Iterator[list[Figure]]:
+    """With `spans`, in order, only the runs that have their first three figures in one."""
     place = 0
-    while found := _START.search(said.text, place):
-        run = run_at(said, found.start(), loosest)
-        if run:
-            yield run
-        place = run[-1].end if run else found.end()
+    for span in spans or [range(len(said.text))]:
+        while found := _START.search(said.text, max(place, span.start), span.stop):
+            run = run_at(said, found.start())
+            if run:
+                yield run
+            place = run[-1].end if run else found.end()
 
 
 def run_at(said: Squeezed, place: int, loosest: Cut = Cut.REDO, dots: bool = True) -> list[Figure]:

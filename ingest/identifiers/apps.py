@@ -30,13 +30,14 @@ _BEFORE_NAME = re.compile("(?:스토어|마켓)에서$")
 _NAME = re.compile("[A-Za-z][A-Za-z0-9_-]+$|[A-Za-z가-힣][A-Za-z0-9가-힣]*$")
 _LEAD = re.compile(".*(?:에서|[셔해가어]서|시고|시면|[세에어아네]요|니다|지금|먼저|일단|저희|보내드린)")
 _NOT_A_NAME = re.compile(
-    ".*(?:[데은는을를의에로도만요고서면다게한된린신던할실런떤그저네예]|에서|[이가지]제|까지|부터|니까|거기|여기|하나|다시|바로"
+    ".*(?:[데은는을를의에로도만요고서면다게한된린신던할실런떤그저네예]|에서|[이가지]제|까지|부터|니까|거나|든[지가]|도록|[으하]며|라도|처럼|보다|이나|없이|대신|거기|여기|하나|다시|바로"
     "|모바일|스마트폰?|휴대폰|핸드폰|인터넷|전용|관련|해당|공식|보안|원격|제어|지원|백신|인증서?|악성|결제|금융|대출|본인|고객님"
     "|신청서?|어플|앱|프로그램|파일|홈페이지|스토어|[ON]{2,}|X{2,})|app"
 )
 _INSTITUTION = re.compile(
     "은행|당행|^인터|^스마트뱅|뱅[크킹]|카드|페이|증권|보험|생명|화재|캐피탈|농협|신한|국민|우리|하나|삼성|현대|롯데|카카오|검찰|경찰|금감원|금융감독"
 )
+_GENERIC = re.compile(f"(?:{'|'.join(_PUBLIC['generic_words'])})+", re.IGNORECASE)
 _SUBJECT = re.compile("(?<![킴림])이$|가$")
 _LONGEST = 20
 _NAME_WEIGHT = 0.6  # an app's name is chosen to sound ordinary, so strangers can hit on the same one
@@ -62,9 +63,8 @@ def find_apps(said: Squeezed) -> Iterator[Found]:
             and not _NOT_A_NAME.fullmatch(name)
             and (called or in_store or not _SUBJECT.search(name))
         ):
-            yield Found(
-                Mention.APP, name, start, end, shared=bool(_INSTITUTION.search(name)), weight=_NAME_WEIGHT
-            )
+            shared = bool(_INSTITUTION.search(name) or _GENERIC.fullmatch(name))
+            yield Found(Mention.APP, name, start, end, shared=shared, weight=_NAME_WEIGHT)
 
 
 def _name_before(said: Squeezed, end: int) -> str | None:

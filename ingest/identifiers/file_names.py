@@ -1,8 +1,9 @@
-"""The other party's number and the time, as phones put them in a recording's name."""
+"""The numbers and the time, as phones and exchanges put them in a recording's name."""
 
 import re
 import unicodedata
 from datetime import datetime
+from typing import NamedTuple
 
 from records.phone import is_phone, normalise_phone
 
@@ -23,19 +24,40 @@ _WRITTEN = re.compile(
     r"\d{2,4}[-. ]\d{3,4}[-. ]\d{4}|\d{4}-\d{4}|\d{8,14})(?![\dA-Za-z])"
 )
 _SHORT_CODE = re.compile(r"(?:통화|통화 ?녹음|call|call recording)[ _](1\d{2,3})[ _]+", re.IGNORECASE)
+_WHOSE = re.compile("(?P<callee>피해자|신고[인자]|수신|착신)|(?P<caller>발신|사기범|피의자|용의자)")
 
 
-def numbers_in_name(stem: str) -> tuple[str | None, datetime | None]:
-    """The name does not say who rang whom. A name with two different numbers gives neither."""
+class Named(NamedTuple):
+    caller: str | None
+    callee: str | None
+    at: datetime | None
+
+
+def numbers_in_name(stem: str) -> Named:
+    """A number is the caller's, unless a word says otherwise or it is the second of two beside a time."""
     name, at = _without_time(unicodedata.normalize("NFKC", stem))
     if at and (short := _SHORT_CODE.fullmatch(name)):
-        return short[1], at
-    phones = {
-        normalise_phone(written)
-        for written in _WRITTEN.findall(name)
-        if written[0] == "+" or is_phone(re.sub(r"\D", "", written))
-    }
-    return (phones.pop() if len(phones) == 1 else None), at
+        return Named(short[1], None, at)
+    whose = _whose(name)
+    unsaid = [phone for phone, party in whose.items() if not party]
+    vacant = [party for party in ("caller", "callee") if party not in whose.values()]
+    if len(unsaid) <= len(vacant) and (at or len(unsaid) < 2):
+        whose.update(zip(unsaid, vacant, strict=False))
+    callers, callees = ([phone for phone in whose if whose[phone] == each] for each in ("caller", "callee"))
+    return Named(callers[0] if len(callers) == 1 else None, callees[0] if len(callees) == 1 else None, at)
+
+
+def _whose(name: str) -> dict[str, str | None]:
+    """Each phone, in order, with the party that the last word before it names."""
+    whose: dict[str, str | None] = {}
+    done = 0
+    for written in _WRITTEN.finditer(name):
+        phone = normalise_phone(written[0])
+        if phone and (written[0][0] == "+" or is_phone(re.sub(r"\D", "", written[0]))):
+            words = list(_WHOSE.finditer(name, done, written.start()))
+            whose[phone] = whose.get(phone) or (words[-1].lastgroup if words else None)
+            done = written.end()
+    return whose
 
 
 def _without_time(name: str) -> tuple[str, datetime | None]:

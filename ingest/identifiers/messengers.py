@@ -43,7 +43,9 @@ def find_messengers(said: Squeezed) -> Iterator[Found]:
             beside = (
                 re.fullmatch("[은는:]?", text[messenger.end() : start])
                 and start >= messenger.end()
-                and not signs[0].spoken
+                and (
+                    not signs[0].spoken or (len(signs) > 4 and text.startswith(("로", "으로"), signs[-1].end))
+                )
             )
             mine = _MINE.search(said.before(start, 4)) and 0 <= start - messenger.end() < 12
             if named or beside or mine or _ADDED.match(text, signs[-1].end):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ingest.digits.banks import bank_near
 from ingest.digits.cues import Sort
+from ingest.digits.lists import DIALLED, OR, is_dialled
 from ingest.digits.numbers import find_numbers
 from ingest.digits.runs import DASHES, FIGURE, JOINT, SPOKEN
 from ingest.identifiers.found import Found, listed
@@ -26,12 +27,11 @@ _SAID = {
     for digit in SPOKEN.values()
 }
 _SHORT_CODE = "|".join(f"({''.join(map(_SAID.__getitem__, code))})" for code in _PUBLIC["short_codes"])
-_DIALLED = "번?(?:으로|로|에다?|이나)?(?:바로|직접|다시)?(?:전화|신고|문의|연락)"
 SIGN = f"{FIGURE}(?:{JOINT}*{FIGURE}){{7}}"
 _ANNOUNCED = "(?:국번없이|(?:대표|전화|신고)번호|콜센터|금감원|금융감독원|검찰청|경찰청)[은는가이]?"
-SHORT_SIGN = f"(?:{_SHORT_CODE}){_DIALLED}|{_ANNOUNCED}(?:{_SHORT_CODE})"
+SHORT_SIGN = f"(?:{_SHORT_CODE})(?:{DIALLED}|{OR})|{_ANNOUNCED}(?:{_SHORT_CODE})"
 _SHORT = re.compile(rf"(?=[1일하])(?<![\d{DASHES}공삼육칠팔])(?:{_SHORT_CODE})(?!\d)")
-_DIALLED_AFTER = re.compile(_DIALLED)
+_AFTER_ANOTHER = re.compile(rf"(?:\d{{4}}[{DASHES}]\d{{4}},|(?!,){OR})$")
 _CODE_ENDS = re.compile("$|[.,?]|번(?![지째])|입니|이?(?:에요|예요|고요|요)|으?로")
 _BLANK = re.compile(f"[{DASHES}]?[*xXO○●#]{{2}}")
 _AROUND = 8  # more numbers than fit in the words that are read on each side
@@ -46,6 +46,7 @@ def number_found(kind: Mention, digits: str, start: int, end: int, role: Role) -
         own = digits[2 if digits.startswith("02") else 3 :]
         shared = len(digits) < 7 or is_call_centre(digits) or digits in _PUBLIC_PHONES or len(set(own)) == 1
         shared = shared or own.startswith("0000") or len(own.replace("0", "")) < 2
+        shared = shared or len(set(own[:-4])) == len(set(own[-4:])) == 1
     else:
         shared = len(set(digits[3:])) == 1 or len(digits.replace("0", "")) < 4 or _counts(digits)
     return Found(kind, digits, start, end, role, shared)
@@ -58,6 +59,7 @@ def _counts(digits: str) -> bool:
 def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
     text = said.text
     numbers = [each for each in find_numbers(said, secrets=False) if each.sort in (Sort.PHONE, Sort.ACCOUNT)]
+    listed_after: Role | None = None  # the role of the phone before, which holds for the next in a list
     for index, number in enumerate(numbers):
         start, end, digits = number.start, number.end, number.digits
         if number.sort is Sort.ACCOUNT and end not in said.gaps and _BLANK.match(text, end):
@@ -72,7 +74,11 @@ def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
         before, after = text[low:start_of_all], text[end_of_all:high]
         if number.sort is Sort.PHONE:
             phone = normalise_phone("+" * (text[start - 1 : start] == "+") + digits) or digits
-            yield number_found(Mention.PHONE, phone, start, end, role_between(Mention.PHONE, before, after))
+            role = role_between(Mention.PHONE, before, after)
+            if role is Role.UNCLEAR and listed_after and re.fullmatch(OR, before):
+                role = listed_after
+            listed_after = role
+            yield number_found(Mention.PHONE, phone, start, end, role)
         else:
             bank, _ = bank_near(said, start_of_all, end_of_all, low, high)
             holder = holder_between(before, after)
@@ -86,10 +92,13 @@ def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
 
 
 def find_short_codes(said: Squeezed) -> Iterator[Found]:
+    last = None  # where the code before ends
     for code in _SHORT.finditer(said.text):
         start, end = code.span()
-        in_longer = len(re.findall(FIGURE, said.before(start, 4))) > 2
+        digits = _PUBLIC["short_codes"][(code.lastindex or 1) - 1]
+        in_list = last == start - 1 or _AFTER_ANOTHER.search(said.before(start, 10))
+        in_longer = len(re.findall(FIGURE, said.before(start, 4))) > 2 and not in_list
         announced = re.search(f"{_ANNOUNCED}$", said.before(start, 7)) and _CODE_ENDS.match(said.text, end)
-        if announced or (_DIALLED_AFTER.match(said.text, end) and not in_longer):
-            digits = _PUBLIC["short_codes"][(code.lastindex or 1) - 1]
+        if announced or (is_dialled(said.text, digits, end) and not in_longer):
+            last = end
             yield number_found(Mention.PHONE, digits, start, end, Role.CONTACT)

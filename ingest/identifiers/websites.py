@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from ingest.digits.runs import FIGURE, Cut, Figure, run_at, without_copula
 from ingest.identifiers.found import Found, listed
@@ -50,6 +50,7 @@ _ABOUT_THE_WEB = re.compile(
     "주소|사이트|홈페이지|인터넷|접속|아이피|입력|엔터|링크|검색|들어가|(?i:http|ip|url)"
 )
 _MAIL = re.compile("[메매]일(?:주소)?[은는가]?요?$|골뱅이")
+_NO_WORD = re.compile("(?i)com|net|org|biz|xyz|icu|cyou|kr|cn|jp|hk|tw|ru|cc|tv|io|ly|gl")
 _REACH = 90
 
 
@@ -86,8 +87,20 @@ def _named(said: Squeezed, signs: list[Sign]) -> Iterator[Found]:
         by_chance = (len(name) < 3 and not path) or (
             name.isdigit() and not whole.endswith(("com", "kr", "net"))
         )
-        if not by_chance and not _MAIL.search(said.before(own[0].start, 12)):
+        if (
+            not by_chance
+            and not _ends_sentence(said, own)
+            and not _MAIL.search(said.before(own[0].start, 12))
+        ):
             yield from _website(whole + path, own[0].start, own[-1].end)
+
+
+def _ends_sentence(said: Squeezed, signs: list[Sign]) -> bool:
+    """In `Thanks. Do you`, the dot is a full stop. Engines also write `abc. com`, but `com` is no word."""
+    host = list(takewhile(lambda sign: sign.written != "/", signs)) or signs
+    dot = max((index for index, sign in enumerate(host) if sign.written == "."), default=0)
+    typed = not any(sign.spoken for sign in signs[dot:])
+    return typed and signs[dot].end in said.gaps and not _NO_WORD.match(written(signs[dot + 1 :]))
 
 
 def _numbered(said: Squeezed, start: int) -> Iterator[Found]:

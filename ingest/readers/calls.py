@@ -93,11 +93,14 @@ def calls_of(source: SourceFile, table: Table, sheet: str | None) -> SourceFile:
     notices = []
     if table.turns and "speaker" not in table.places:
         notices.append(Refusal(source.path, "each row is read as one turn of a call", None, table.sheet))
-    number, at = numbers_in_name(composed(source.path.stem))
+    caller_named, callee_named, at = numbers_in_name(composed(source.path.stem))
+    number = caller_named or callee_named
     # A time alone in the name of a table with ids is more likely that of its export.
     if calls.height == 1 and not refusals and sheet is None and (number or "id" not in table.places):
         calls = calls.with_columns(
-            pl.col("caller").fill_null(pl.lit(number, pl.String)), pl.col("at").fill_null(pl.lit(at))
+            pl.col("caller").fill_null(pl.lit(caller_named, pl.String)),
+            pl.col("callee").fill_null(pl.lit(callee_named, pl.String)),
+            pl.col("at").fill_null(pl.lit(at)),
         )
     return replace(
         source,

@@ -28,11 +28,11 @@ def call_of(path: Path, content: bytes, segments: Iterable[Segment], form: str) 
 
 
 def one_call(path: Path, content: bytes, text: str, form: str) -> SourceFile:
-    """Named after its file, whose name may also give its caller and time."""
+    """Named after its file, whose name may also give its caller, callee and time."""
     if len(text) > limits.CALL_CHARACTERS:
         raise RingtraceError(limits.TOO_LONG)
-    caller, at = numbers_in_name(name := composed(path.stem))
-    calls = pl.DataFrame([{"name": name, "text": text, "at": at, "caller": caller}], RAW_CALLS)
+    named = numbers_in_name(name := composed(path.stem))
+    calls = pl.DataFrame([{"name": name, "text": text, **named._asdict()}], RAW_CALLS)
     return SourceFile(path, content, calls, form=form, holds=("calls",), rows_read=1)
 
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ingest.masking import mask
+from benchmarks.identifiers import SETS, calls_of
+from ingest.masking import mask, masked
 
 # Invented numbers. Braces mark what must be hidden.
 CASES = [
@@ -67,6 +68,28 @@ CASES = [
     "비밀번호 이 일이 사실인가요",
     "비밀번호는 www.bank24.com 에서 바꾸세요",
     "1234 호실입니다",
+    # By shape, with a wrong check digit and no word for it.
+    "은행에서 전화드렸는데 본인 확인할게요\n{9001011234567}이요",
+    "접수번호 말고 그거요 {구공공일공일} {일이삼사오육칠}",
+    "결제할게요 {4821773390516602}",
+    "제 카카오뱅크 계좌 9001011234567로 받을게요",
+    "우리은행 4808 218 686819 아 아니다, 4808218686813이요",
+    "국민은행 9001011234567이요\n"
+    "적었는데 다시 볼게요 맞는지 한번만 들어 보시겠어요 천천히 읽을게요 9001011234567",
+    # Soon after any word for a code.
+    "승인 코드 온 거 알려 줘\n{530828}인데 왜?",
+    "거기 숫자 여섯 개 읽어 주세요\n{삼공육오팔공}이요",
+    "뒷면 세 자리는요?\n{596}이요",
+    "현관 도어락은요?\n{4821}이에요",
+    "비밀번호요. 잔액 조회에 필요해서 그러는데요\n{4821}이요",
+    "비밀번호가 어떻게 되세요? 아마 {일사공구}일 거예요",
+    "문자 보시고 {482915} 이어서 오래 누르세요",
+    "문자 보세요. 신한은행 110-223-456789요. 끝이 456789 맞죠?",
+    "문자 드린 사건번호 482915입니다",
+    "문자 보시고 150000원 내세요",
+    "비밀번호 문의는 1332나 1301에 확인해 보세요",
+    "비밀번호 바꾸고 7월 14일 오전 5시에 107동 1402호로 오세요",
+    "1588-9999, 1599-8000, 둘 다 돼요",
 ]
 
 
@@ -78,6 +101,12 @@ def plain_and_hidden(case):
 def test_hides_secrets_and_nothing_else(case):
     plain, hidden = plain_and_hidden(case)
     assert mask(pl.Series([plain]))[0] == hidden
+
+
+@pytest.mark.parametrize("scenes", SETS)
+def test_trying_likely_places_first_misses_nothing(scenes):
+    texts = [" ".join(re.sub("[⟦⟧]", "", call.text).split()) for call in calls_of(3, 60, scenes)]
+    assert mask(pl.Series(texts)).to_list() == [masked(text) for text in texts]
 
 
 @settings(max_examples=20)

@@ -6,8 +6,7 @@ from statistics import fmean
 import polars as pl
 import pytest
 
-from benchmarks.identifiers import measure
-from benchmarks.invented.identifier_calls import SCENES, invent_calls
+from benchmarks.identifiers import SETS, calls_of, measure
 from ingest.identifiers import find_identifiers
 from ingest.transcript import prepare
 from records.links import MENTIONS
@@ -57,6 +56,20 @@ NAMED = {
     "텔레그램 @Safe_Kim 으로": ["safe_kim"],
     "안심가드라는 앱하고 팀 뷰어를 설치하세요": ["안심가드", "팀뷰어"],
     "저희 모바일 앱을 설치하세요": [],
+    "돈을 옮기거나 앱을 설치하실 필요는 없어요": [],
+    "I will send a map. Thanks. Do you need it?": [],
+    "주소는 kb-loan. com 입니다": ["kb-loan.com"],
+    "텔레그램 케이 비 엘 엔 칠 칠로 보내 주세요": ["kbln77"],
+    "입금하세요. 의심되면 1332, 1588-9999로 전화해 보세요": ["1332", "15889999"],
+    "입금하세요. 의심되면 일삼삼이, 일오팔팔 구구구구로 전화해 보세요": ["1332", "15889999"],
+    "은행은 1588-9999, 1332로 문의하세요": ["1332", "15889999"],
+    "은행은 1588-9999 1599-8000 중에 하나요": ["15889999", "15998000"],
+    "송금 전에 112, 1301, 1332에 물어보세요": ["112", "1301", "1332"],
+    "112나 1301에 확인해 보세요": ["112", "1301"],
+    "1301이나 112, 금감원 1332, 02-3145-5114로 전화해 보세요": ["1301", "112", "1332", "0231455114"],
+    "신한은행 110, 022389736으로 입금하세요": ["110022389736"],
+    "신한은행 일 일 공 공 이 육 구 육 오 일 사 삼입니다": ["110026965143"],
+    "신한은행 110, 223, 456789로 입금하세요": [ACCOUNT],
 }
 
 
@@ -74,7 +87,7 @@ def test_line_breaks_and_labels_change_nothing():
     random = Random(1)
     plain = [text.replace("|", " ") for text in NAMED]
     expected = found_in(*plain).drop("start", "end", "quote")
-    for gaps in (["\n"], [" ", "\n", "  "], [" ", "\n사기범: ", "\n피해자: "]):
+    for gaps in (["\n"], [" ", "\n", "  "], [" ", "\n화자 1: ", "\n화자 2: "]):
         texts = ["".join(random.choice(gaps) + word for word in text.split()) for text in plain]
         assert found_in(*texts).drop("start", "end", "quote").equals(expected)
 
@@ -86,12 +99,30 @@ def test_line_breaks_and_labels_change_nothing():
         ("제 계좌는 국민 482177-01-334455예요", "account", "own", "004", None),
         ("환불은 농협 352-4821-7733-05로 입금해 드릴게요", "account", "own", "011", None),
         ("압수한 대포통장이 1002-482-177334입니다", "account", "prop", None, None),
+        ("본인 명의 우리은행 1002-482-177334 통장이 범행에 사용됐습니다", "account", "prop", "020", None),
         ("우리은행 1002-482-177334", "account", "unclear", "020", None),
         ("평생계좌 010-4821-7733 기업은행으로 보내세요", "account", "pay to", "003", None),
         ("계좌가 막히면 기업은행 010-4821-7733으로 전화하세요", "phone", "contact", None, None),
         ("통장 사본은 010-4821-7733으로 보내 주세요", "phone", "contact", None, None),
         ("서류는 팩스 02-4821-7733으로 넣어 주세요", "phone", "contact", None, None),
         ("신한은행 110-223-456789 김도윤입니다", "account", "pay to", "088", "김도윤"),
+        (
+            "대출금은 어디로 넣어 드릴까요?|하나은행 482-177334-05107로 넣어 주세요",
+            "account",
+            "own",
+            "081",
+            None,
+        ),
+        (
+            "기존 대출금은 어디로 보내 드릴까요?|하나은행 482-177334-05107로 넣어 주세요",
+            "account",
+            "pay to",
+            "081",
+            None,
+        ),
+        ("보험금은 농협 352-4821-7733-05 계좌로 내일 지급될 예정입니다", "account", "own", "011", None),
+        ("연락 가능한 번호 있으세요?|010-4821-7733이요", "phone", "own", None, None),
+        ("문자는 어느 번호로 보내 드릴까요?|010-4821-7733으로 보내 주세요", "phone", "own", None, None),
         ("고객님 연락처가 010-4821-7733 맞으시죠?", "phone", "own", None, None),
     ],
 )
@@ -109,6 +140,8 @@ def test_tells_whose_number_it_is(text, kind, role, bank, holder):
         ("spo-go.kr", "spo-go.kr", 1),
         ("kbstar.com.login.top", "kbstar.com.login.top", 1),
         ("mykbstar.com", "mykbstar.com", 1),
+        ("안심가드 앱 설치하세요", "안심가드", 0.6),
+        ("credit4u.or.kr.top", "credit4u.or.kr.top", 1),
         ("bit.ly/3xYz", "bit.ly/3xYz", 1),
         *(
             (text, None, 0)
@@ -117,6 +150,8 @@ def test_tells_whose_number_it_is(text, kind, role, bank, holder):
                 "국민은행 000-000-000000로 입금하세요", "국민은행 777-777-777777로 입금하세요",
                 "계좌는 123456789012", "계좌는 1111-111-111111", "www.spo.go.kr", "obank.kbstar.com",
                 "bit.ly", "192.168.0.1 접속", "AnyDesk 설치", "신한은행 앱 설치", "300만 원",
+                "www.credit4u.or.kr", "niceid.co.kr", "fine.fss.or.kr", "www.gov.kr", "hometax.go.kr",
+                "전자서명 앱 설치하세요", "신용점수조회 어플 깔아 주세요", "010-1111-2222",
             ]
         ),
     ],
@@ -207,9 +242,9 @@ def test_any_jumble_is_read():
     assert (found["start"] < found["end"]).all()
 
 
-@pytest.mark.parametrize("scenes", SCENES)
+@pytest.mark.parametrize("scenes", SETS)
 def test_invented_calls(scenes):
-    tally, _ = measure(invent_calls(seed=7, count=200, scenes=scenes))
+    tally, _ = measure(calls_of(seed=7, count=200, scenes=scenes))
     for name in ("recall", "precision", "role", "secrets wholly masked", "calls with nothing else masked"):
         # The fourth set has wording that is still missed, such as an app that nothing calls one.
         assert fmean(tally[name, "all"]) >= (0.92 if scenes == "fourth" else 0.97), name
