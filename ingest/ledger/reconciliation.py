@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -17,14 +18,16 @@ from ingest.ledger.repeats import repeats
 from ingest.ledger.reports import join_reports
 from ingest.ledger.sides import join_inferred, join_named
 from ingest.ledger.spellings import ENDS
-from ingest.readers import SourceFile
 from records.frames import conform
 from records.money import LEDGER_ROWS, REPORTS, SOURCES, TRANSFERS, Reconciled
+
+if TYPE_CHECKING:
+    from ingest.readers import SourceFile
 
 _ACCOUNTS = [account for account, _ in ENDS]
 
 
-def reconcile_files(files: Iterable[SourceFile]) -> Reconciled:
+def reconcile_files(files: "Iterable[SourceFile]") -> Reconciled:
     distinct = {hashlib.sha256(file.content).hexdigest(): file for file in files}
     rows, reports = (
         pl.concat(

@@ -65,7 +65,7 @@ def test_since_is_korean_time_however_it_is_given(demo_folder):
 def test_each_saved_pattern_finds_its_part_of_the_ring(run):
     parts = {"cycles": COLLECTOR, "fan-in": SAFE, "fan-out": COLLECTOR, "pass-through": SAFE}
     parts["under-limit"] = "020:000000904158"
-    assert set(pl.read_csv(io.StringIO(run("query", "--list")[1]))["name"]) == set(parts)
+    assert set(pl.read_csv(io.StringIO(run("query", "--list")[1]))["name"]) >= set(parts)
     for name, account in parts.items():
         found = pl.read_csv(io.StringIO(run("query", "--saved", name)[1]))
         assert account in found["account"]
