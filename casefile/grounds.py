@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from casefile.tables import AMONG, listed
-from records.links import Ground, Kind
+from records.grounds import Ground
+from records.links import Kind
 
 Pair = tuple[str, str]
 _COLUMNS = ", ".join(Ground._fields)

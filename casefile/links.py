@@ -10,7 +10,8 @@ from casefile.tables import AMONG, fetch, listed
 from casefile.verdicts import STANDING as VERDICT
 from casefile.verdicts import Verdict
 from records.frames import conform
-from records.links import LINKS, Kind, Link, Mention, Note, Role, Standing, Ties
+from records.grounds import Link, Note
+from records.links import LINKS, Kind, Mention, Role, Standing, Ties
 
 COLUMNS = ", ".join(f"l.{name}" for name in Link._fields)
 TOUCHING = "(l.a IN (SELECT value FROM json_each(?1)) OR l.b IN (SELECT value FROM json_each(?1)))"

@@ -8,7 +8,8 @@ import polars as pl
 from casefile.tables import AMONG, NUMBERS, fetch, insert, listed
 from casefile.verdicts import Verdict
 from records.frames import Status
-from records.links import MEMBERS, Level
+from records.grounds import Level
+from records.links import MEMBERS
 
 RING = "'R' || m.ring"
 _LEVEL = f"""

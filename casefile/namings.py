@@ -9,7 +9,8 @@ import polars as pl
 
 from casefile.members import RING
 from casefile.tables import AMONG, fetch, insert, listed
-from records.links import MENTIONS, NAMINGS, Holder, Level, Mention, Role
+from records.grounds import Holder, Level
+from records.links import MENTIONS, NAMINGS, Mention, Role
 
 Thing = tuple[str, str]  # kind, thing
 

@@ -8,7 +8,8 @@ import polars as pl
 
 from casefile import links, members
 from casefile.tables import AMONG, fetch, listed
-from records.links import CREWS, Kind, Link, Mention, Role, Standing
+from records.grounds import Link
+from records.links import CREWS, Kind, Mention, Role, Standing
 
 RINGS = pl.Schema(
     {

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import polars as pl
 
-from records.links import Ground, Kind, Note, Role
+from records.grounds import Ground, Note
+from records.links import Kind, Role
 from records.money import Ledger
 
 LEAST, LARGE = 300_000, 1_000_000  # won

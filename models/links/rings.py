@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from models.links.strength import STRONG
-from records.links import Kind, Link, Role, Standing
+from records.grounds import Link
+from records.links import Kind, Role, Standing
 
 # The most groups that one thing may join on its own. A displayed number is the easiest to share by chance.
 MOST_JOINED, MOST_BY_DISPLAY = 20, 4

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from records.links import CREWS, IDENTIFIERS, Ground, Holder, Level, Mention, Note, Role
+from records.grounds import Ground, Holder, Level, Note
+from records.links import CREWS, IDENTIFIERS, Mention, Role
 from records.pseudonyms import OFFICE_NUMBER
 
 MOST_HOLDERS = 2_000  # past this it is everyone's

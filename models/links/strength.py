@@ -4,19 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 
-from records.links import (
-    CREWS,
-    KIND_OF,
-    Decision,
-    Ground,
-    Kind,
-    Level,
-    Link,
-    Mention,
-    Note,
-    Standing,
-    link_id,
-)
+from records.grounds import Ground, Level, Link, Note, link_id
+from records.links import CREWS, KIND_OF, Decision, Kind, Mention, Standing
 
 STRONG = 0.8
 _IDENTIFYING = (Kind.ACCOUNT, Kind.PHONE, Kind.WEBSITE)

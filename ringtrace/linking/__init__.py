@@ -10,7 +10,8 @@ from sqlite3 import Connection
 from casefile import decisions, grounds, keys, links, members, namings, rings
 from models.links import sharing, strength
 from models.links.rings import Groups, draw, inherit
-from records.links import KIND_OF, Ground, Level
+from records.grounds import Ground, Level
+from records.links import KIND_OF
 from ringtrace import similarity
 from ringtrace.linking import money
 

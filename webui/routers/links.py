@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from casefile import decisions, links, ring_views
 from casefile.verdicts import LONGEST_NOTE
 from ingest.hiding import hidden
-from records.links import Decision, Kind, Mention, Note, Role, Standing
+from records.grounds import Note
+from records.links import Decision, Kind, Mention, Role, Standing
 from webui.access.roles import Investigator, Viewer
 from webui.exports import Export, download
 from webui.language import _, keyed

@@ -22,7 +22,7 @@ CREATE TABLE members (
     name TEXT NOT NULL,
     at TEXT,
     amount INTEGER,
-    level INTEGER,  -- a records.links.Level; null until it is linked
+    level INTEGER,  -- a records.grounds.Level; null until it is linked
     ring INTEGER REFERENCES rings,
     home INTEGER REFERENCES rings,  -- the ring that it was in before any merge
     raised TEXT,  -- the link for which it is raised for review
