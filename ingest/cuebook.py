@@ -54,18 +54,35 @@ class Cuebook:
     settings: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
+@dataclass(frozen=True)
+class CueFiles:
+    """Parsed, but not yet checked. Equal when they say the same, wherever they lie."""
+
+    fingerprint: str
+    parsed: list[tuple[Path, dict[str, dict[str, Any]]]] = field(compare=False)
+
+
 def read_cuebook(folder: Path | None = None) -> Cuebook:
-    """The shipped cues, and those of `folder`. Lists and settings with the same name are joined."""
+    return cuebook_of(read_cue_files(folder))
+
+
+def read_cue_files(folder: Path | None) -> CueFiles:
+    """The shipped cues, and those of `folder`."""
     paths = sorted(SHIPPED.glob("*.toml"))
     if folder is not None:
         if not (added := sorted(folder.glob("*.toml"))):
             raise RingtraceError(f"{folder}: not a folder with .toml cue files in it")
         paths += added
     files = [(path, _parse(path)) for path in paths]
-    notation = _notation(files)
     digest = hashlib.sha256(repr([tables for _, tables in files]).encode())
-    book = Cuebook(notation.slot("@clause_end"), digest.hexdigest()[:16])
-    for path, tables in files:
+    return CueFiles(digest.hexdigest()[:16], files)
+
+
+def cuebook_of(files: CueFiles) -> Cuebook:
+    """Lists and settings with the same name are joined."""
+    notation = _notation(files.parsed)
+    book = Cuebook(notation.slot("@clause_end"), files.fingerprint)
+    for path, tables in files.parsed:
         for section, labels in _LABELS.items():
             for label, table in tables.get(section, {}).items():
                 with _at(f"{path}: [{section}.{label}]"):

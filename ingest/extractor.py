@@ -3,13 +3,14 @@
 Everything but a fact's span is decided from the call's Hangul syllables alone.
 """
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from ingest.cuebook import QUALIFIERS as QUALIFIER_NAMES
-from ingest.cuebook import read_cuebook
+from ingest.cuebook import CueFiles, cuebook_of, read_cue_files
 from ingest.facts import CLAUSE_REACH, Reading
 from ingest.grammar import ACTS, RELATIONS, Grammar
 from ingest.matching import Matcher
@@ -25,10 +26,9 @@ CALLS_AT_ONCE = 256
 class Extractor:
     def __init__(self, cue_folder: Path | None = None) -> None:
         """With the shipped cues, and those in the .toml files of `cue_folder`."""
-        book = read_cuebook(cue_folder)
-        self.fingerprint = book.fingerprint
-        self._matcher = Matcher([cue.pattern for cue in book.cues], book.clause_end)
-        self._grammar = Grammar(book)
+        files = read_cue_files(cue_folder)
+        self.fingerprint = files.fingerprint
+        self._matcher, self._grammar = _compiled(files)
         self._entities = pl.DataFrame(self._grammar.entities, ["type", "name"], orient="row")
         self._qualifiers = pl.DataFrame(
             [name.split("=") for name in QUALIFIER_NAMES], ["family", "value"], orient="row"
@@ -78,6 +78,13 @@ class Extractor:
         fact, qualifier = reading.qualifiers(found)
         qualifiers = facts.select("call", "fact")[fact].hstack(self._qualifiers[qualifier])
         return Extraction(conform(entities, ENTITIES), conform(facts, FACTS), conform(qualifiers, QUALIFIERS))
+
+
+@lru_cache(maxsize=2)
+def _compiled(files: CueFiles) -> tuple[Matcher, Grammar]:
+    """Slow, so it is kept by what the files say: an edited cue still counts at once."""
+    book = cuebook_of(files)
+    return Matcher([cue.pattern for cue in book.cues], book.clause_end), Grammar(book)
 
 
 def _count_within(call: Ints) -> Ints:

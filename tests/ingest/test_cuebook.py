@@ -105,3 +105,12 @@ def test_every_shipped_list_has_room_to_grow(tmp_path):
     lines = ["[words]", *(f'{name} = "{words}"' for name in names)]
     (tmp_path / "more.toml").write_text("\n".join(lines), encoding="utf-8")
     assert len(read_cuebook(tmp_path).cues) == len(read_cuebook().cues)
+
+
+def test_cues_compile_once_until_their_file_is_edited(tmp_path):
+    (tmp_path / "more.toml").write_text('[words]\ntransfer = "충전"', encoding="utf-8")
+    first = Extractor(tmp_path)
+    assert Extractor(tmp_path)._matcher is first._matcher
+    (tmp_path / "more.toml").write_text('[words]\ntransfer = "적립"', encoding="utf-8")
+    assert relations(first, "충전해 주세요") == ["demand_transfer"]
+    assert relations(Extractor(tmp_path), "충전해 주세요") == []
