@@ -10,7 +10,7 @@ demo: install  ## Build the invented case and serve it
 install: .venv/installed
 
 test: .venv/installed-dev  ## The Neo4j half is skipped unless a test server is running: see test-neo4j
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 test-neo4j: .venv/installed-dev  ## Needs Java 17 and Maven
 	$(BIN)/python scripts/neo4j.py run -- $(MAKE) test

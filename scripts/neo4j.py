@@ -4,6 +4,7 @@ It has the settings of docker-compose.yml, and refuses to start if one is unknow
 
 scripts/neo4j.py run -- pytest      starts a server, runs the command against it, and stops it
 scripts/neo4j.py serve              prints the variables that the tests read, and serves until Ctrl-C
+scripts/neo4j.py fetch              only downloads the server, which the others do when it is missing
 """
 
 import argparse
@@ -138,7 +139,11 @@ def main() -> int:
     actions = parser.add_subparsers(dest="action", required=True)
     actions.add_parser("serve", parents=[place])
     actions.add_parser("run", parents=[place]).add_argument("command", nargs="+")
+    actions.add_parser("fetch")
     options = parser.parse_args()
+    if options.action == "fetch":
+        fetch_jars()
+        return 0
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (

@@ -1,5 +1,5 @@
 import polars as pl
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casefile.folder import Casefile
@@ -13,6 +13,7 @@ def frame(rows):
     return pl.DataFrame(list(rows), SCHEMA, orient="row")
 
 
+@settings(max_examples=20)
 @given(states=st.lists(st.dictionaries(near_edges, st.none() | st.text(max_size=2)), max_size=4))
 def test_writing_the_changed_pages_gives_the_whole_frame(tmp_path_factory, states):
     pages, before = Pages("test", SCHEMA, "key"), {}

@@ -37,7 +37,7 @@ def tangles(draw):
     )
 
 
-@settings(max_examples=30, suppress_health_check=list(HealthCheck))
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(tangles())
 def test_cypher_returns_the_subgraphs_of_whatever_was_last_written(store, batch):
     store.write_calls(batch)

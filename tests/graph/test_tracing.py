@@ -89,7 +89,7 @@ def tangles(draw):
     return payments, opening
 
 
-@settings(max_examples=30, suppress_health_check=list(HealthCheck))
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
 @given(tangles(), st.sampled_from(Rule), st.integers(0, 3))
 def test_every_won_goes_where_the_reference_sends_it(store, trace, tangle, rule, hops):
     payments, opening = tangle

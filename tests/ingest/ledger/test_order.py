@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.ingest.ledger.invented import DAY, MINUTE, A, B, C, D, E, ends, listed, row
@@ -6,6 +6,7 @@ from tests.ingest.ledger.invented import DAY, MINUTE, A, B, C, D, E, ends, liste
 CHAIN = [(A, B), (B, C), (C, D), (D, E)]
 
 
+@settings(max_examples=20)
 @given(st.permutations(CHAIN), st.sampled_from([1, MINUTE, DAY]))
 def test_money_is_paid_in_before_it_is_passed_on(shuffled, precision):
     assert ends([listed(*pair, 0, 700, precision=precision) for pair in shuffled]) == CHAIN

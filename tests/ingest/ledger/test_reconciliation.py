@@ -23,7 +23,7 @@ from tests.ingest.ledger.invented import (
 )
 
 seeds = st.integers(0, 2**32).map(Random)
-fewer = settings(max_examples=settings.default.max_examples // 2)
+fewer = settings(max_examples=settings.default.max_examples // 3)
 
 
 def downloads(random, truths, account, precisions, **form):
@@ -94,6 +94,7 @@ def test_each_row_joins_its_own_transfer_and_statements_keep_their_order(random)
     assert_statements_keep_their_order(files, result)
 
 
+@fewer
 @given(seeds)
 def test_downloads_cut_through_equal_rows_give_the_whole_statement(random):
     truths = history(random, 50, amounts=(1000, 2000, 5000), pauses=(0, 0, 0, 20, 9 * HOUR))

@@ -1,7 +1,6 @@
 """Fixtures for tests that run a network."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import polars as pl
 import pytest
@@ -9,10 +8,8 @@ import torch
 
 from ingest.extractor import Extractor
 from models.calls import examples
-from models.evaluation import suite
-from ringtrace import evaluation, learning, screen
-
-_extractor = cache(Extractor)
+from models.evaluation import suite, trials
+from ringtrace import evaluation
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -31,18 +28,16 @@ def seeded():
 
 @pytest.fixture(scope="session")
 def extract():
-    return _extractor(None).extract
+    return Extractor().extract
 
 
 @pytest.fixture(scope="module")
 def quickly():
-    """Ten invented calls of each label join the table, a call has two crops, and cues compile once."""
+    """Ten invented calls of each label join the table, and a call has two crops."""
     some = examples.invented_calls().filter(pl.int_range(pl.len()).over("label") < 10)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(examples, "invented_calls", lambda: some)
         patch.setattr(examples, "MOST_CROPS_OF_A_CALL", 2)
-        for module in (evaluation, learning, screen):
-            patch.setattr(module, "Extractor", _extractor)
         yield
 
 
@@ -54,4 +49,5 @@ def evaluate_here(*arguments, **options):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(suite, "ProcessPoolExecutor", one_worker)
+        patch.setattr(trials, "STEPS", 2)  # of adaptation, which `steps` does not shorten
         return evaluation.evaluate_calls(*arguments, **options)
