@@ -53,7 +53,7 @@ class _Walk(Walk):
             table = _table_of_whole_calls(path, first, self.layouts)
         except (OSError, RingtraceError, StopIteration):  # reading it whole will say what is wrong
             return None
-        return table and _pieces(path, table, first, rows)
+        return _pieces(path, table, first, rows) if table else None
 
 
 def read_in_pieces(

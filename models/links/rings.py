@@ -11,7 +11,7 @@ from records.links import Kind, Role, Standing
 
 # The most groups that one thing may join on its own. A displayed number is the easiest to share by chance.
 MOST_JOINED, MOST_BY_DISPLAY = 20, 4
-_TRUST = [Kind.ACCOUNT, Kind.WEBSITE, Kind.PHONE, Kind.MONEY, Role.CALLER]
+_TRUST: list[str] = [Kind.ACCOUNT, Kind.WEBSITE, Kind.PHONE, Kind.MONEY, Role.CALLER]
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,8 @@ def _enrol_reports(db: Connection) -> None:
     before, mentions = members.reports(db), _mentions(told)
     stored = namings.listing(db, before["member"]).rename({"member": "call"})
     said = ["call", "kind", "value", "role", "bank", "holder", "quote"]
-    differing = pl.concat([mentions.select(said), stored.select(said)])
-    differing = differing.filter(~differing.is_duplicated())["call"]
+    both = pl.concat([mentions.select(said), stored.select(said)])
+    differing = both.filter(~both.is_duplicated())["call"]
     same = now.join(before, on=now.columns, how="semi", nulls_equal=True)["member"]
     member = pl.col("member")
     changed = now.filter(~member.is_in(same.implode()) | member.is_in(differing.implode()))
