@@ -34,6 +34,7 @@ from webui.access.door import Door
 from webui.access.visit import Visit as Seen
 
 ROUTE_SECONDS = 5  # after which one user asks for a route no more
+SENDING_ON = ("/login", "/import/jobs/{job}")  # to the queue, and to a finished job's result
 
 
 class Times:
@@ -50,7 +51,7 @@ class Times:
         except httpx.TransportError as error:
             self.failed[visit.name][type(error).__name__] += 1
             return
-        if response.is_success or visit.path == "/login":  # which sends a user on to the queue
+        if response.is_success or visit.path in SENDING_ON:
             self.taken[visit.name].append(1000 * (time.perf_counter() - began))
         else:  # a refusal is quick, and would flatter the figures
             self.failed[visit.name][str(response.status_code)] += 1

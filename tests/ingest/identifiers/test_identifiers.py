@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.identifiers import SETS, calls_of, measure
 from ingest.identifiers import find_identifiers
+from ingest.identifiers.holders import holder_between
 from ingest.transcript import prepare
 from records.links import MENTIONS
 
@@ -248,3 +249,8 @@ def test_invented_calls(scenes):
     for name in ("recall", "precision", "role", "secrets wholly masked", "calls with nothing else masked"):
         # The fourth set has wording that is still missed, such as an app that nothing calls one.
         assert fmean(tally[name, "all"]) >= (0.92 if scenes == "fourth" else 0.97), name
+
+
+def test_a_holder_may_follow_a_title_and_a_question_names_none():
+    assert holder_between("", ",예금주는보관담당관박동수입니다.왜사람이름이에요?") == "박동수"
+    assert holder_between("", "입니다.왜사람이름이에요?") is None
