@@ -29,9 +29,6 @@ if TYPE_CHECKING:
     from ringtrace.calls import CallPath
 
 
-LINKED_AT_ONCE = 2_000
-
-
 @dataclass
 class Ingested:
     added: int = 0  # calls
@@ -122,14 +119,9 @@ class Pipeline:
         with self._casefile.read() as db:
             if not members.unlinked(db):
                 return
-            stale = members.stale(db)
-        from ringtrace.linking import link
+        from ringtrace.linking import catch_up
 
-        for done in range(0, len(stale) or 1, LINKED_AT_ONCE):
-            self._progress("Linking", done, len(stale))
-            with self._casefile.write() as db:
-                link(db, stale[done : done + LINKED_AT_ONCE])
-        self._progress("Linking", len(stale), len(stale))
+        catch_up(self._casefile, self._progress)
 
     def _model(self, given: str | Path | None) -> Path | None:
         """The folder of the call model in force. One that is given, and loads, takes its place."""

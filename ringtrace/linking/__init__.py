@@ -8,12 +8,27 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from casefile import decisions, grounds, keys, links, members, namings, rings
+from casefile.folder import Casefile
 from models.links import sharing, strength
 from models.links.rings import Groups, draw, inherit
 from records.grounds import Ground, Level
 from records.links import KIND_OF
 from ringtrace import similarity
 from ringtrace.linking import money
+from ringtrace.progress import Progress
+
+AT_ONCE = 2_000  # calls
+
+
+def catch_up(casefile: Casefile, progress: Progress) -> None:
+    """Link all that waits. The caller holds the lock."""
+    with casefile.read() as db:
+        stale = members.stale(db)
+    for done in range(0, len(stale) or 1, AT_ONCE):
+        progress("Linking", done, len(stale))
+        with casefile.write() as db:
+            link(db, stale[done : done + AT_ONCE])
+    progress("Linking", len(stale), len(stale))
 
 
 def link(db: Connection, calls: Sequence[str] = ()) -> None:
