@@ -40,7 +40,7 @@ GRAPH = ("MATCH (n) WHERE n.id <> 'ringtrace' RETURN n", "MATCH (a)-[r]->(b) RET
 def ingest(folder: Path, settings: dict[str, str], stages: Connection) -> None:
     os.environ.update(settings)
     import ringtrace
-    from ringtrace import batches, calls, classifiers
+    from ringtrace import batches, classifiers
     from ringtrace.workspace import DEMO
 
     batches.MOST_CALLS = CALLS_A_BATCH
@@ -48,7 +48,7 @@ def ingest(folder: Path, settings: dict[str, str], stages: Connection) -> None:
     for module in ("ingest.readers", "ingest.ledger", "ringtrace.money_scores", "ringtrace.linking"):
         import_module(module)
     model = classifiers.load_classifier(None)
-    calls.load_classifier = lambda folder: model
+    classifiers.load_classifier = lambda folder: model
     stages.send("Opening")
     try:
         with ringtrace.Workspace(folder, progress=lambda stage, *_: stages.send(stage)) as workspace:

@@ -21,6 +21,8 @@ from records.frames import (
     conform,
 )
 
+_MISSING = "graph IS NULL OR graph < ?1 OR graph > ?1"  # unlike IS NOT, this uses the index
+
 
 def known(db: Connection, calls: Sequence[str]) -> list[str]:
     return [call for (call,) in db.execute(f"SELECT id FROM calls WHERE id IN {AMONG}", listed(calls))]
@@ -59,7 +61,6 @@ def load(db: Connection, calls: Sequence[str]) -> CallBatch:
     facts = select(db, "facts", FACTS | QUOTES, calls)
     return CallBatch(
         calls=fetch(db, sql, listed(calls), CALLS),
-        turns=turns(db, calls),
         entities=select(db, "entities", ENTITIES, calls),
         facts=conform(facts, FACTS),
         quotes=conform(facts, QUOTES),
@@ -84,8 +85,17 @@ def mark(db: Connection, calls: Sequence[str], graph: str | None) -> None:
     db.execute(f"UPDATE calls SET graph = ? WHERE id IN {AMONG}", (graph, *listed(calls)))
 
 
+def any_missing(db: Connection, graph: str) -> bool:
+    return bool(db.execute(f"SELECT EXISTS (SELECT 1 FROM calls WHERE {_MISSING})", (graph,)).fetchone()[0])
+
+
 def missing_from(db: Connection, graph: str) -> pl.DataFrame:
-    return sizes(db, "graph IS NULL OR graph < ?1 OR graph > ?1", graph)  # unlike IS NOT, this uses the index
+    return sizes(db, _MISSING, graph)
+
+
+def missing_among(db: Connection, calls: Sequence[str], graph: str) -> list[str]:
+    sql = f"SELECT id FROM calls WHERE id IN {AMONG} AND graph IS NOT ?"
+    return [call for (call,) in db.execute(sql, (*listed(calls), graph))]
 
 
 def sizes(db: Connection, condition: str, *parameters: Any) -> pl.DataFrame:

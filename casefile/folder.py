@@ -25,6 +25,7 @@ OWN = re.compile(
     r"|.+\.sqlite(\.new)?(-wal|-shm|-journal)?"
 )
 PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
+CACHE = "PRAGMA cache_size = -64000"  # KiB. A batch that outgrows it writes the same pages many times.
 
 
 class Casefile:
@@ -101,7 +102,7 @@ class Casefile:
 
     def write(self) -> AbstractContextManager[sqlite3.Connection]:
         """All or nothing, and on the disk when it ends. What it deletes is overwritten."""
-        return self._transaction(f"{PRAGMAS}; BEGIN IMMEDIATE")
+        return self._transaction(f"{PRAGMAS}; {CACHE}; BEGIN IMMEDIATE")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

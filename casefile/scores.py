@@ -39,12 +39,14 @@ def request_all(db: Connection, model: Path | None) -> int:
     return db.execute("REPLACE INTO waiting SELECT number, ? FROM calls", (_stored(model),)).rowcount
 
 
+def waited_for(db: Connection) -> list[Path | None]:
+    """The folders of the models that calls wait for."""
+    return [_folder(folder) for (folder,) in db.execute("SELECT DISTINCT folder FROM waiting")]
+
+
 def waiting(db: Connection) -> dict[Path | None, pl.DataFrame]:
     """For each model's folder, the sizes of the calls that wait for it."""
-    return {
-        _folder(folder): sizes(db, _WAITS_FOR, folder)
-        for (folder,) in db.execute("SELECT DISTINCT folder FROM waiting").fetchall()
-    }
+    return {model: sizes(db, _WAITS_FOR, _stored(model)) for model in waited_for(db)}
 
 
 def stale(db: Connection, model: Path | None, cues: str) -> pl.DataFrame:

@@ -10,6 +10,8 @@ import polars as pl
 # One parameter holds any number of ids, which SQLite's limit on parameters would not allow.
 AMONG = "(SELECT value FROM json_each(?))"
 NUMBERS = f"(SELECT number FROM calls WHERE id IN {AMONG})"
+ROWS_A_STATEMENT = 100  # more than twice as fast as `executemany`
+HELD_AT_ONCE = 10_000  # rows, as Python's objects
 
 
 def listed(calls: Iterable[str]) -> tuple[str]:
@@ -46,8 +48,15 @@ def insert(db: Connection, table: str, frame: pl.DataFrame, on_conflict: str = "
         frame = frame.with_columns(pl.col("call").replace_strict(dict(known), return_dtype=pl.Int64))
     frame = frame.with_columns(pl.col(pl.Datetime).dt.to_string("%Y-%m-%dT%H:%M:%S%.f"))
     columns = ", ".join(f'"{name}"' for name in frame.columns)
-    marks = ", ".join("?" * frame.width)
-    db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks}) {on_conflict}", frame.iter_rows())
+    row = f"({', '.join('?' * frame.width)})"
+    for part in frame.iter_slices(HELD_AT_ONCE):
+        values: list[Any] = [None] * (part.height * part.width)
+        for place, column in enumerate(part):
+            values[place :: part.width] = column.to_list()
+        for first in range(0, len(values), step := ROWS_A_STATEMENT * part.width):
+            some = values[first : first + step]
+            rows = ", ".join([row] * (len(some) // part.width))
+            db.execute(f"INSERT INTO {table} ({columns}) VALUES {rows} {on_conflict}", some)
 
 
 def delete(db: Connection, tables: Iterable[str], calls: Iterable[str]) -> None:

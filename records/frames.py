@@ -145,7 +145,6 @@ class CallBatch(Extraction):
     """Calls as they are stored, before any model has seen them."""
 
     calls: pl.DataFrame  # CALLS
-    turns: pl.DataFrame  # TURNS
     quotes: pl.DataFrame  # QUOTES
 
 

@@ -2,11 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import polars as pl
 
 MOST_CALLS = 2_000
 MOST_CHARACTERS = 4_000_000
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 
 
 def batched(frames: Iterable[pl.DataFrame], smaller: int = 1) -> Iterator[pl.DataFrame]:
@@ -27,27 +31,29 @@ def batched(frames: Iterable[pl.DataFrame], smaller: int = 1) -> Iterator[pl.Dat
         yield pl.concat(held, rechunk=True)
 
 
+def ids_in_batches(sizes: pl.DataFrame) -> Iterator[list[str]]:
+    return (batch["call"].to_list() for batch in batched([sizes]))
+
+
 def measured(raw: pl.DataFrame) -> pl.DataFrame:
     return raw.with_columns(characters=pl.col("text").str.len_chars().fill_null(0))
 
 
 def in_order(
-    start: Callable[[pl.DataFrame], Callable[[], pl.DataFrame]],
-    batches: Iterable[pl.DataFrame],
-    ahead: Callable[[], int],
-) -> Iterator[tuple[int, pl.DataFrame]]:
-    """Each batch's size and its result. `start` sets one going, and gives the way to wait for it.
+    start: Callable[[Batch], Callable[[], Result]], batches: Iterable[Batch], ahead: Callable[[], int]
+) -> Iterator[tuple[Batch, Result]]:
+    """Each batch and its result. `start` sets one going, and gives the way to wait for it.
 
     No more than `ahead()` are going at once, so the input is read only as fast as it is used.
     """
-    going: deque[tuple[int, Callable[[], pl.DataFrame]]] = deque()
+    going: deque[tuple[Batch, Callable[[], Result]]] = deque()
 
-    def oldest() -> tuple[int, pl.DataFrame]:
-        size, wait = going.popleft()
-        return size, wait()
+    def oldest() -> tuple[Batch, Result]:
+        batch, wait = going.popleft()
+        return batch, wait()
 
     for batch in batches:
-        going.append((batch.height, start(batch)))
+        going.append((batch, start(batch)))
         while going and len(going) >= ahead():
             yield oldest()
     while going:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from records.errors import RingtraceError
+
 if TYPE_CHECKING:
     from models.calls.classifier import Classifier
 
@@ -18,3 +20,25 @@ def load_classifier(folder: Path | None, device: str | None = None) -> "Classifi
     from models.calls.classifier import Classifier
 
     return Classifier.load(folder, device)
+
+
+class Classifiers:
+    """The models that one run has loaded."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[Path | None, Classifier] = {}
+
+    def given(self, folder: Path | None) -> "Classifier":
+        return self._load(folder, "{}. Give --model another folder, or `shipped`.")
+
+    def waited_for(self, folder: Path | None) -> "Classifier":
+        failure = "Calls wait for a model that does not load; `rescore --model` can name another. {}"
+        return self._load(folder, failure)
+
+    def _load(self, folder: Path | None, failure: str) -> "Classifier":
+        if folder not in self._loaded:
+            try:
+                self._loaded[folder] = load_classifier(folder)
+            except RingtraceError as error:
+                raise RingtraceError(failure.format(error)) from error
+        return self._loaded[folder]

@@ -10,14 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from casefile import calls, imports, ledger, members, scores
+from casefile import audit, calls, imports, ledger, members, scores
 from casefile.folder import Casefile
 from casefile.losses import Removal
 from casefile.receipts import Way
 from graph.store import GraphStore
 from records.pseudonyms import NO_UPLOADS
 from ringtrace import money, removal, ties
-from ringtrace.classifiers import model_folder
+from ringtrace.classifiers import Classifiers, model_folder
 from ringtrace.erasure import leftovers
 from ringtrace.minimal.typed import disguise_of
 from ringtrace.progress import Progress
@@ -26,7 +26,8 @@ from ringtrace.tally import Tally
 if TYPE_CHECKING:
     from ingest.readers import Password, Refusal, SourceFile
     from models.transfers.behaviour import Behaviour
-    from ringtrace.calls import CallPath
+    from ringtrace.call_scores import CallScores
+    from ringtrace.calls import CallIntake
 
 
 @dataclass
@@ -43,6 +44,7 @@ class Ingested:
 class Pipeline:
     def __init__(self, casefile: Casefile, graph: GraphStore, cues: Path | None, progress: Progress) -> None:
         self._casefile, self._graph, self._cues, self._progress = casefile, graph, cues, progress
+        self._classifiers = Classifiers()
 
     def ingest(
         self,
@@ -88,7 +90,7 @@ class Pipeline:
         given = _load(transfer_model)
         with self._casefile.read() as db:
             has_calls, has_transfers = calls.any_stored(db), ledger.revision(db) > 0
-        count = self._calls.request_all(self._model(model)) if has_calls or model else 0
+        count = self._request_all(self._model(model)) if has_calls or model else 0
         if has_transfers or given or refit:
             money.rescore(self._casefile, given, refit, self._progress)
         self.settle()
@@ -101,9 +103,11 @@ class Pipeline:
         ties.remove_gone(self._casefile, self._graph)
         money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
-            unfinished = scores.waiting(db) or calls.missing_from(db, self._graph.id).height
-        if unfinished:
-            self._calls.settle()
+            models, missing = scores.waited_for(db), calls.any_missing(db, self._graph.id)
+        for model in models:
+            self._calls.refresh_facts(model, self._progress)
+        if models or missing:
+            self._scores.settle()
         self._link()
         ties.write(self._casefile, self._graph)
         leftovers.purge_files(self._casefile, self._progress)
@@ -112,7 +116,7 @@ class Pipeline:
         """Leave the graph holding all that the casefile holds. Runs no reader or model."""
         ties.remove_gone(self._casefile, self._graph)
         money.fill_graph(self._casefile, self._graph, self._progress)
-        self._calls.fill_graph()
+        self._scores.fill_graph()
         ties.write(self._casefile, self._graph)
 
     def _link(self) -> None:
@@ -123,12 +127,19 @@ class Pipeline:
 
         catch_up(self._casefile, self._progress)
 
+    def _request_all(self, model: Path | None) -> int:
+        """Have every call wait for this model. Returns how many there are."""
+        entry = {"model": self._classifiers.given(model).version, "cues": self._calls.fingerprint}
+        with self._casefile.write() as db:
+            audit.log(db, "rescore", entry)
+            return scores.request_all(db, model)
+
     def _model(self, given: str | Path | None) -> Path | None:
         """The folder of the call model in force. One that is given, and loads, takes its place."""
         with self._casefile.read() as db:
             folder = scores.in_force(db)
         if given and model_folder(given) != folder:
-            self._calls.check(folder := model_folder(given))
+            self._classifiers.given(folder := model_folder(given))
             with self._casefile.write() as db:
                 scores.enforce(db, folder)
         return folder
@@ -156,12 +167,18 @@ class Pipeline:
         return outcome
 
     @cached_property
-    def _calls(self) -> "CallPath":
-        from ringtrace.calls import CallPath
-        from ringtrace.minimal.calls import MinimalCallPath
+    def _calls(self) -> "CallIntake":
+        from ringtrace.calls import CallIntake
+        from ringtrace.minimal.calls import MinimalCallIntake
 
-        path = MinimalCallPath if self._casefile.minimal else CallPath
-        return path(self._casefile, self._graph, self._cues, self._progress)
+        intake = MinimalCallIntake if self._casefile.minimal else CallIntake
+        return intake(self._casefile, self._cues, self._classifiers)
+
+    @property
+    def _scores(self) -> "CallScores":
+        from ringtrace.call_scores import CallScores
+
+        return CallScores(self._casefile, self._graph, self._classifiers, self._progress)
 
 
 def _load(folder: Path | None) -> "Behaviour | None":

@@ -121,7 +121,7 @@ def _batches(calls: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _on_threads(
     batches: Iterable[pl.DataFrame], model: Path | None, device: str | None, turns: bool
-) -> Iterator[tuple[int, pl.DataFrame]]:
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     """NumPy, Polars and torch all let go of Python's lock, so threads share the work and one model."""
     threads = min(pl.thread_pool_size(), MOST_THREADS)  # Polars knows a container's share of the cores
     pool = ThreadPoolExecutor(threads)
@@ -139,12 +139,12 @@ def _on_threads(
 
 
 def _counted(
-    results: Iterable[tuple[int, pl.DataFrame]], turns: bool, progress: Progress
+    results: Iterable[tuple[pl.DataFrame, pl.DataFrame]], turns: bool, progress: Progress
 ) -> Generator[pl.DataFrame, None, None]:
     done = 0
     progress("Classifying", done, None)
-    for calls, rows in results:
-        done += calls
+    for batch, rows in results:
+        done += batch.height
         progress("Classifying", done, None)
         yield rows
     if not done:

@@ -32,8 +32,8 @@ NO_WORKER_SECONDS = 300  # time enough for the only worker to be started again
 
 def on_cluster(
     batches: Iterable[pl.DataFrame], address: str, kit: Kit, device: str, turns: bool, parts: Path | None
-) -> Iterator[tuple[int, pl.DataFrame]]:
-    """How many calls each batch has, and its rows."""
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """Each batch, and its rows."""
     job = Job(RELEASE, kit.digest(), device, turns)
     with connected(address) as client, _unless_lost(client, address):
         # A task, and not scattered data, which would be lost with the workers that held it.

@@ -8,50 +8,54 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import calls, scores
+from casefile import calls, keys, scores
 from casefile.changes import Change
 from records.frames import TEXTS, conform
 from records.links import MENTIONS, Mention
 from records.subgraphs import subgraphs_of
-from ringtrace.calls import CallPath, Findings
-from ringtrace.identity import LENGTH
+from ringtrace.calls import CallIntake, save
+from ringtrace.findings import Findings, Identify
+from ringtrace.identity import LENGTH, call_ids
 from ringtrace.minimal.disguise import Disguise, each
 
 
-class MinimalCallPath(CallPath):
+class MinimalCallIntake(CallIntake):
     @cached_property
     def _disguise(self) -> Disguise:
         """Only new calls need the key: the graph is filled without it."""
         return Disguise.of(self._casefile)
 
-    def _ids(self, found: pl.DataFrame) -> pl.Series:
-        """With no key, an id would let anyone confirm a guess at a call."""
-        digest = partial(self._disguise.key.digest, "call")
-        return each(super()._ids(found), lambda call: digest(call.encode()).hex()[:LENGTH])
+    def _identify(self) -> Identify:
+        return partial(keyed_ids, self._disguise.key)
 
-    def _adding(self, new: pl.DataFrame, turns: pl.DataFrame, model: Path | None) -> Change:
-        found, version = self._find(new, turns), self.check(model)
-        scoring = self._classifier(model).result().score(conform(new, TEXTS), subgraphs_of(found.extraction))
+    def _adding(self, found: Findings, model: Path | None) -> Change:
+        classifier = self._classifiers.given(model)
+        scoring = classifier.score(conform(found.calls, TEXTS), subgraphs_of(found))
         scoring = replace(scoring, passages=scoring.passages.clear())
-        extraction = replace(
-            found.extraction,
-            entities=found.extraction.entities.with_columns(name="type"),
-            facts=found.extraction.facts.with_columns(start=0, end=0),
-        )
-        quotes = found.quotes.with_columns(turn=0, quote=pl.lit(""))
-        wordless = Findings(found.calls, extraction, quotes, mentions(self._disguise, found.mentions))
-        bare = nameless(self._disguise, new)
-        # Every fact stands in one empty turn.
-        empty = turns.filter(turn=0).with_columns(
-            start=0, end=0, speaker=None, role=pl.lit("unknown"), second=None
+        wordless = replace(
+            found,
+            calls=nameless(self._disguise, found.calls).with_columns(found.calls["cues"]),
+            entities=found.entities.with_columns(name="type"),
+            facts=found.facts.with_columns(start=0, end=0),
+            quotes=found.quotes.with_columns(turn=0, quote=pl.lit("")),
+            mentions=mentions(self._disguise, found.mentions),
+            # Every fact stands in one empty turn.
+            turns=found.turns.filter(turn=0).with_columns(
+                start=0, end=0, speaker=None, role=pl.lit("unknown"), second=None
+            ),
         )
 
         def add(db: Connection) -> None:
-            calls.add(db, bare, empty)
-            self._save(db, wordless, model)
-            scores.save(db, scoring, version, model)
+            calls.add(db, wordless.calls, wordless.turns)
+            save(db, wordless, model)
+            scores.save(db, scoring, classifier.version, model)
 
         return add
+
+
+def keyed_ids(key: keys.Key, found: pl.DataFrame) -> pl.Series:
+    """With no key, an id would let anyone confirm a guess at a call."""
+    return each(call_ids(found), lambda call: key.digest("call", call.encode()).hex()[:LENGTH])
 
 
 def nameless(disguise: Disguise, found: pl.DataFrame) -> pl.DataFrame:

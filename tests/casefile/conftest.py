@@ -13,6 +13,16 @@ def frame(schema, *rows):
 
 
 @pytest.fixture
+def turns():
+    return frame(
+        frames.TURNS,
+        ("b", 0, 0, 5, "발신자", "perpetrator", 1.5),
+        ("b", 1, 6, 13, None, "unknown", None),
+        ("a", 0, 0, 4, None, "unknown", None),
+    )
+
+
+@pytest.fixture
 def batch():
     """Two invented calls. The second has no facts."""
     return frames.CallBatch(
@@ -27,12 +37,6 @@ def batch():
                 "검사입니다\n지금 보내세요",
             ),
             ("a", "둘째", None, None, None, "여보세요"),
-        ),
-        turns=frame(
-            frames.TURNS,
-            ("b", 0, 0, 5, "발신자", "perpetrator", 1.5),
-            ("b", 1, 6, 13, None, "unknown", None),
-            ("a", 0, 0, 4, None, "unknown", None),
         ),
         entities=frame(frames.ENTITIES, ("b", 0, "caller", "caller"), ("b", 1, "prosecutor", "검사")),
         facts=frame(
@@ -62,10 +66,10 @@ def scoring():
 
 
 @pytest.fixture
-def casefile(tmp_path, batch):
+def casefile(tmp_path, batch, turns):
     made = Casefile.create(tmp_path / "work space #1")
     with made.write() as db:
-        calls.add(db, batch.calls, batch.turns)
+        calls.add(db, batch.calls, turns)
         calls.save_facts(db, ["b", "a"], batch, batch.quotes, "cues-1")
         scores.request(db, ["b", "a"], None)
     return made

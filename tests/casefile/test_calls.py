@@ -13,11 +13,12 @@ def assert_same(left, right):
 
 
 @pytest.mark.parametrize("wanted", [["a", "b"], ["a"], []])
-def test_calls_and_scores_come_back_as_they_went_in(casefile, batch, scoring, wanted):
+def test_calls_and_scores_come_back_as_they_went_in(casefile, batch, turns, scoring, wanted):
     with casefile.write() as db:
         scores.save(db, scoring, "v1", None)
     with casefile.read() as db:
         assert_same(calls.load(db, wanted), batch.only(wanted))
+        assert calls.turns(db, wanted).rows() == [row for row in turns.rows() if row[0] in wanted]
         assert_same(scores.load(db, wanted), scoring.only(wanted))
 
 

@@ -79,7 +79,6 @@ def invented_calls(number, seed=0, facts_each=25):
         facts=conform(facts, frames.FACTS).sort("call", "fact"),
         qualifiers=conform(qualifiers, frames.QUALIFIERS).unique(maintain_order=True),
         calls=conform(calls, frames.CALLS),
-        turns=frames.TURNS.to_frame(),
         quotes=conform(facts, frames.QUOTES),
     )
 

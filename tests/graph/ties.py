@@ -46,7 +46,6 @@ def calls_of(times, facts):
         qualified += [(call, number, *qualifier.split(":")) for qualifier in qualifiers]
     return frames.CallBatch(
         calls=pl.DataFrame(calls, frames.CALLS),
-        turns=frames.TURNS.to_frame(),
         entities=pl.DataFrame(entities, frames.ENTITIES, orient="row").unique(),
         facts=pl.DataFrame(stated, frames.FACTS),
         quotes=pl.DataFrame(stated, frames.QUOTES),

@@ -26,7 +26,7 @@ def test_results_come_in_order_and_the_input_is_read_only_a_little_ahead():
         return lambda: batch
 
     frames = [pl.DataFrame({"n": [n] * n}) for n in range(1, 9)]
-    for taken, (size, result) in enumerate(batches.in_order(start, frames, lambda: 3)):
-        assert (size, len(started)) == (taken + 1, min(taken + 3, len(frames)))
+    for taken, (batch, result) in enumerate(batches.in_order(start, frames, lambda: 3)):
+        assert (batch.height, len(started)) == (taken + 1, min(taken + 3, len(frames)))
         assert result is frames[taken]
     assert taken == len(frames) - 1

@@ -11,7 +11,8 @@ import pytest
 import ringtrace
 from casefile import imports
 from casefile.folder import DATABASE, Casefile
-from ringtrace import batches, calls
+from graph.embedded.store import EmbeddedStore
+from ringtrace import batches
 
 ANSWER = ("name", "score", "flagged", "scam_type", "status", "model")
 IN_GRAPH = "MATCH (c:Call) RETURN c.name AS name, c.score AS score ORDER BY name"
@@ -108,10 +109,28 @@ def test_a_crash_around_any_commit_is_healed_with_the_same_model(
     assert_graph_agrees(workspace)
 
 
+@pytest.mark.parametrize("step", ["subgraphs", "write_scores"])
+def test_an_import_carries_on_when_the_graph_is_made_anew_under_it(workspace, demo_calls, monkeypatch, step):
+    whole, asked = getattr(EmbeddedStore, step), count()
+
+    def emptying(store, batch):
+        if next(asked) == 1:
+            store.clear()
+        return whole(store, batch)
+
+    monkeypatch.setattr(batches, "MOST_CALLS", pl.read_csv(demo_calls).height // 2 + 1)
+    monkeypatch.setattr(EmbeddedStore, step, emptying)
+    workspace.ingest(demo_calls)
+    assert workspace.calls().select(ANSWER).equals(ringtrace.classify(demo_calls).select(ANSWER))
+    forbid_reading_and_scoring(monkeypatch)
+    monkeypatch.setattr(EmbeddedStore, "write_calls", None)
+    assert_graph_agrees(workspace)
+
+
 def forbid_reading_and_scoring(monkeypatch):
     monkeypatch.setattr("ingest.readers.read", None)
-    for name in ("Extractor", "load_classifier"):
-        monkeypatch.setattr(calls, name, None)
+    monkeypatch.setattr("ringtrace.findings.Extractor", None)
+    monkeypatch.setattr("ringtrace.classifiers.load_classifier", None)
 
 
 def test_a_lost_graph_is_refilled_with_no_reader_or_model(workspace, demo_calls, monkeypatch):
