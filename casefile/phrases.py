@@ -13,6 +13,7 @@ from sqlite3 import Connection
 from unicodedata import normalize
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from casefile.letters import Codes, folded, letters
@@ -110,7 +111,7 @@ def _write(db: Connection, calls: Sequence[Call]) -> None:
 
 def _blocks(codes: Codes) -> Iterator[tuple[int, bytes, bytes, bytes]]:
     postings = _pairs(codes).astype(np.uint64) << 32 | np.arange(len(codes) - 1, dtype=np.uint64)
-    postings.sort()
+    postings = pl.Series(postings).sort().to_numpy()  # twice as fast as NumPy's
     pairs, places = (postings >> 32).astype(STORED), postings.astype(STORED)
     edges = _edges(pairs)
     pairs = pairs[edges[:-1]]
