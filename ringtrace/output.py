@@ -13,8 +13,6 @@ import polars as pl
 
 from records.errors import RingtraceError
 from records.sheets import WRITERS
-from records.sheets import flat as flat
-from records.sheets import write_csv as write_csv
 
 ROWS_A_GROUP = 50_000  # of Parquet
 

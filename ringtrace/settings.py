@@ -1,10 +1,10 @@
 """Every setting, each read from the environment."""
 
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from pydantic import SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, SecretStr
 
 from ingest.speech import DEFAULT_MODEL
 from records.errors import RingtraceError
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
     from graph.store import Neo4jAddress
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_ignore_empty=True)
-
+class Settings(BaseModel):
     ringtrace_workspace: Path | None = None
     ringtrace_cues: Path | None = None
     ringtrace_whisper: str = DEFAULT_MODEL
@@ -27,6 +25,10 @@ class Settings(BaseSettings):
     neo4j_uri: str | None = None
     neo4j_username: str | None = None
     neo4j_password: SecretStr | None = None
+
+    def __init__(self, **given: Any) -> None:
+        # pydantic-settings would do this, and add a twentieth of a second to every command.
+        super().__init__(**{name.lower(): value for name, value in os.environ.items() if value} | given)
 
     def workspace(self, given: str | Path | None, default: str = "workspace") -> Path:
         return Path(given or self.ringtrace_workspace or default).expanduser().resolve()

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from filelock import FileLock, Timeout
 
-from graph.embedded.files import ADDRESS, LOCK, read_address, write_address
+from graph.embedded.files import ADDRESS, LOCK, SEAL, read_address, write_address
 
 
 class Owner:
@@ -22,6 +22,7 @@ class Owner:
         self._clients = 1  # the starter, until it closes this process's standard input
         self._counting = threading.Lock()
         self._listener = _listen(self._key)
+        self._seal = _seal()
         # Clients can queue by now, so none starts a rival during this slow import.
         from graph.embedded.requests import Requests
 
@@ -63,10 +64,19 @@ class Owner:
 
     def _end(self) -> NoReturn:
         try:
-            self._requests.close()
+            # Closing always rewrites the file's head, after which all of it has to be summed again.
+            if self._seal is None or self._seal != _seal():
+                self._requests.close()
             _withdraw()
         finally:
             os._exit(0)
+
+
+def _seal() -> bytes | None:
+    """Every write to the graph changes it."""
+    with suppress(OSError):
+        return Path(SEAL).read_bytes()
+    return None
 
 
 def _listen(key: bytes) -> Listener:

@@ -67,7 +67,7 @@ def query(
         table = saved_queries()
     else:
         overrides = dict(setting.partition("=")[::2] for setting in settings or [])
-        with opened(context) as source:
+        with opened(context, graph=True) as source:
             table = source.query(cypher or "") if saved is None else source.saved_query(saved, overrides)
         log_reading(context, "query", source.path)
     deliver(table, out)

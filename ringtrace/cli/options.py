@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ringtrace.workspace import Workspace
 
 
-def _check_out(path: Path | None) -> Path | None:
+def check_out(path: Path | None) -> Path | None:
     if path is not None:
         from ringtrace.output import check_destination
 
@@ -39,7 +39,7 @@ ModelOption = Annotated[
 OutOption = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE", help="Write to a .csv, .json, .jsonl, .xlsx or .parquet file.", callback=_check_out
+        metavar="FILE", help="Write to a .csv, .json, .jsonl, .xlsx or .parquet file.", callback=check_out
     ),
 ]
 HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a user.")]
@@ -57,14 +57,27 @@ def chosen_workspace(context: typer.Context) -> Path | None:
 
 
 @contextmanager
-def opened(context: typer.Context) -> Iterator["Workspace"]:
-    from ringtrace.workspace import Workspace
+def opened(context: typer.Context, *, graph: bool = False) -> Iterator["Workspace"]:
+    """`graph` says that the command is sure to read the graph, whose owner then starts beside the imports."""
+    given = chosen_workspace(context)
+    with _head_start(given) if graph else nullcontext():
+        from ringtrace.workspace import Workspace
 
-    with progress_bars() as progress, Workspace(chosen_workspace(context), progress=progress) as workspace:
-        yield workspace
+        with progress_bars() as progress, Workspace(given, progress=progress) as workspace:
+            yield workspace
     if "minimal" not in context.meta and workspace.minimal:  # a command may open it twice
         context.meta["minimal"] = True
         say("This workspace is minimal: it keeps no words, and its names and numbers are keyed hashes.")
+
+
+def _head_start(given: Path | None) -> AbstractContextManager[None]:
+    from casefile.folder import Casefile
+    from graph.connect import head_start
+    from ringtrace.settings import Settings
+
+    settings = Settings()
+    neo4j, casefile = settings.neo4j(), Casefile(settings.workspace(given))
+    return nullcontext() if neo4j and not casefile.invented else head_start(casefile.graph, casefile.id)
 
 
 def log_reading(context: typer.Context, action: str, workspace: Path) -> None:

@@ -129,15 +129,16 @@ def progress_bars() -> Iterator[Progress]:
 
 def deliver(frame: "pl.DataFrame", out: Path | None) -> None:
     """To the file named; else as a table on a terminal, and as CSV into anything else."""
-    from ringtrace import output
+    from records.sheets import flat, write_csv
+    from ringtrace.output import save
 
     if out is not None:
-        output.save(frame, out)
+        save(frame, out)
         say(f"Wrote {counted(frame.height, 'row')} to {out}.")
     elif sys.stdout.isatty():
-        _show_table(output.flat(frame.head(ROWS_ON_SCREEN)), frame.height)
+        _show_table(flat(frame.head(ROWS_ON_SCREEN)), frame.height)
     else:
-        output.write_csv(frame, sys.stdout.buffer)
+        write_csv(frame, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from casefile.folder import Casefile
 from records.errors import RingtraceError
 from ringtrace.paths import Paths, as_paths
-from ringtrace.pipeline import Ingested
 from ringtrace.workspace.opened import Opened
 
 if TYPE_CHECKING:
     from ingest.readers import Password
+    from ringtrace.pipeline import Ingested
 
 
 class Intake(Opened):
@@ -22,7 +22,7 @@ class Intake(Opened):
         transfer_model: str | Path | None = None,
         password: "Password | None" = None,
         minimal: bool = False,
-    ) -> Ingested:
+    ) -> "Ingested":
         """Store and score the calls, transfers and reports here. What cannot be read is in `.refusals`.
 
         A model stays in force until another is given. "shipped" names the shipped one.

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from casefile import scores
 from casefile.connections import explained
 from casefile.folder import DATABASE, Casefile
-from casefile.transcriptions import Transcriptions
-from graph.store import GraphStore, Neo4jAddress
-from ingest.speech.transcriber import Transcriber
-from ringtrace.pipeline import Pipeline
+from graph.connect import open_store
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
+
+if TYPE_CHECKING:
+    from graph.store import GraphStore, Neo4jAddress
+    from ringtrace.pipeline import Pipeline
 
 
 class Opened:
@@ -58,7 +59,11 @@ class Opened:
                 yield
 
     @contextmanager
-    def _pipeline(self, casefile: Casefile) -> Iterator[Pipeline]:
+    def _pipeline(self, casefile: Casefile) -> Iterator["Pipeline"]:
+        from casefile.transcriptions import Transcriptions
+        from ingest.speech.transcriber import Transcriber
+        from ringtrace.pipeline import Pipeline
+
         heard = Transcriptions(casefile.evidence)
         memory = None if casefile.minimal else heard
         transcriber = Transcriber(self._settings.ringtrace_whisper, self._progress, memory)
@@ -66,14 +71,12 @@ class Opened:
             yield Pipeline(casefile, self._graph(casefile), self._settings.ringtrace_cues, self._progress)
             heard.sweep()
 
-    def _address(self, casefile: Casefile) -> Neo4jAddress | None:
+    def _address(self, casefile: Casefile) -> "Neo4jAddress | None":
         """None means the embedded graph."""
         return None if casefile.invented else self._neo4j
 
-    def _graph(self, casefile: Casefile) -> GraphStore:
+    def _graph(self, casefile: Casefile) -> "GraphStore":
         if self._store is None:
-            from graph.connect import open_store
-
             if casefile.invented and self._neo4j:
                 self._progress("A demo stays out of Neo4j: using the embedded graph", 0, None)
             self._store = open_store(casefile.graph, casefile.id, self._address(casefile))

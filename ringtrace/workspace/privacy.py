@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from casefile.erased import Erasure
 from casefile.folder import Casefile
-from ingest.speech.transcriber import Transcriber
 from ringtrace.paths import Paths, as_paths
 from ringtrace.workspace.opened import Opened
 
@@ -49,6 +48,7 @@ class Privacy(Opened):
     def pseudonyms(self, paths: Paths, *, password: "Password | None" = None) -> "pl.DataFrame":
         """What this minimal workspace calls each name and number in these files. Stores nothing."""
         from ingest.readers import read
+        from ingest.speech.transcriber import Transcriber
         from ringtrace.minimal.listing import pseudonyms
 
         casefile = Casefile(self.path)

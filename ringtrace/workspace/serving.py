@@ -4,12 +4,12 @@ from threading import Thread
 from typing import TYPE_CHECKING, cast
 
 from casefile.folder import Casefile
-from graph.store import GraphStore
 from records.errors import RingtraceError
 from ringtrace.minimal.typed import disguise_of
 from ringtrace.workspace.opened import Opened
 
 if TYPE_CHECKING:
+    from graph.store import GraphStore
     from ringtrace.workspace import Workspace
 
 
@@ -38,7 +38,7 @@ class Serving(Opened):
                 Thread(target=desk.start, daemon=True).start()
                 server.run(config, listener, app.state.door, browser)
 
-    def _healed_graph(self, casefile: Casefile) -> GraphStore:
+    def _healed_graph(self, casefile: Casefile) -> "GraphStore":
         """If another holds the lock, they are doing the same work."""
         if not casefile.busy():
             with self._pipeline(casefile) as pipeline:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from casefile import audit, backups, erasures, inspection, restoring, scores
+from casefile import audit, erasures, inspection, scores
 from casefile.folder import DATABASE, Casefile
 from casefile.inspection import Problem
 from records.errors import RingtraceError
-from ringtrace.erasure import leftovers
 from ringtrace.minimal.typed import disguise_of
 from ringtrace.workspace.opened import Opened
 
@@ -39,6 +38,8 @@ class Upkeep(Opened):
 
     def rebuild(self) -> None:
         """Make the graph anew from the casefile, in whichever store the settings name."""
+        from ringtrace.erasure import leftovers
+
         casefile = Casefile(self.path)
         with self._pipeline(casefile) as pipeline:
             self._graph(casefile).clear()
@@ -50,6 +51,8 @@ class Upkeep(Opened):
 
     def backup(self, file: str | Path) -> pl.DataFrame:
         """Write a new file. Returns, as `check` does, what was missing or damaged; the rest is saved."""
+        from casefile import backups
+
         target = Path(file).expanduser()
         return _table(backups.back_up(Casefile(self.path), target, partial(self._progress, "Backing up")))
 
@@ -58,6 +61,8 @@ class Upkeep(Opened):
 
         If the store cannot take the graph, the workspace is whole without it, and the result says why.
         """
+        from casefile import restoring
+
         restoring.restore(Path(file).expanduser(), self.path, partial(self._progress, "Restoring"))
         try:
             self.rebuild()

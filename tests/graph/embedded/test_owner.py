@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from graph.connect import open_store
-from graph.embedded.files import GRAPH, read_address
+from graph.connect import head_start, open_store
+from graph.embedded.files import ADDRESS, GRAPH, read_address
 from graph.limits import Limits
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
@@ -65,6 +65,20 @@ def test_the_owner_ends_with_its_last_client_and_not_with_its_starter(tmp_path):
     until(lambda: not owner.is_running() or owner.status() == psutil.STATUS_ZOMBIE)
     assert not socket.exists()
     assert sorted(path.name for path in tmp_path.glob("graph*")) == [GRAPH]
+
+
+def test_a_head_start_lends_its_owner_and_reading_leaves_the_file_untouched(tmp_path):
+    with opened(tmp_path) as store:
+        store.write_calls(BATCH)
+    written = (tmp_path / GRAPH).stat().st_mtime_ns
+    with head_start(tmp_path, "workspace"):
+        until((tmp_path / ADDRESS).exists)
+        owner = owner_of(tmp_path)
+        with opened(tmp_path) as store:
+            assert_holds(store, BATCH)
+        assert owner_of(tmp_path) == owner
+    assert not (tmp_path / ADDRESS).exists()
+    assert (tmp_path / GRAPH).stat().st_mtime_ns == written
 
 
 def test_processes_that_start_and_leave_at_once_lose_nothing(tmp_path):
@@ -203,8 +217,9 @@ def test_a_long_odd_path_works_and_only_its_user_can_get_in(tmp_path):
 
 def test_a_folder_that_cannot_be_made_is_one_line(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(RingtraceError, match="cannot be opened"):
-        opened(tmp_path / "file" / "graph")
+    folder = tmp_path / "file" / "graph"
+    with pytest.raises(RingtraceError, match="cannot be opened"), head_start(folder, "workspace"):
+        opened(folder)
 
 
 def test_a_pattern_that_the_embedded_graph_cannot_follow_says_what_to_write(tmp_path):

@@ -148,10 +148,11 @@ def test_heavy_libraries_load_only_when_needed(demo_folder):
         process = start(*arguments, flags=["-X", "importtime"])
         modules = set(re.findall(r"\| +(\w+)$", process.communicate()[1], re.MULTILINE))
         assert process.returncode == 0
-        return modules & {"torch", "polars", "fastapi", "pydantic"}
+        return modules & {"torch", "polars", "fastapi", "pydantic", "numpy", "pyarrow", "rich"}
 
     assert imported("--help") == set()
-    assert imported("demo", "--no-serve", "--workspace", demo_folder) == {"polars", "pydantic"}
+    assert not imported("demo", "--no-serve", "--workspace", demo_folder) & {"torch", "fastapi"}
+    assert imported("query", "--saved", "fan-in", "--workspace", demo_folder) == {"polars", "pydantic"}
 
 
 def commands(group, prefix="ringtrace"):
