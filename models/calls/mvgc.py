@@ -35,6 +35,7 @@ DAMNING = 1.0  # the structural view's logit
 class Inputs:
     graphs: CallGraphs
     words: Ragged
+    syllables: Indices  # [calls]
     desk: NDArray[np.float64]  # [calls]: how much each sounds like a customer's call to a service desk
     objections: pl.Series
 
@@ -47,13 +48,18 @@ class Inputs:
         return cls(
             CallGraphs.of(texts["call"], subgraphs, vocabulary),
             encoder.prepare(texts["text"].to_list()),
+            syllables,
             np.sqrt(counts / (syllables / 100 + 1)),
             objections(texts["call"], subgraphs.facts, syllables),
         )
 
     def take(self, calls: Indices) -> Self:
         return type(self)(
-            self.graphs.take(calls), self.words.take(calls), self.desk[calls], self.objections.gather(calls)
+            self.graphs.take(calls),
+            self.words.take(calls),
+            self.syllables[calls],
+            self.desk[calls],
+            self.objections.gather(calls),
         )
 
 
@@ -63,6 +69,7 @@ class Output:
     opinions: Tensor  # [calls, views]
     weights: Tensor  # [calls, views]
     scam_type: Tensor  # [calls, scam types], logits
+    syllables: Indices  # [calls]
     objections: pl.Series
     readings: dict[str, Reading]
 
@@ -73,6 +80,7 @@ class Output:
             {
                 "logit": self.logit.cpu().numpy(),
                 "scam_type": pl.Series(SCAM_TYPES).gather(self.scam_type.argmax(dim=1).cpu().numpy()),
+                "syllables": self.syllables,
                 "objection": self.objections.clear(len(self.logit)) if unaware else self.objections,
             }
         )
@@ -105,7 +113,7 @@ class MVGC(nn.Module):
         vectors = torch.stack([reading.vector for reading in readings.values()], dim=1)
         logit, weights = self.fusion(vectors, opinions, torch.from_numpy(inputs.desk).to(opinions))
         scam_type = self.scam_type(vectors.flatten(1))
-        return Output(logit, opinions, weights, scam_type, inputs.objections, readings)
+        return Output(logit, opinions, weights, scam_type, inputs.syllables, inputs.objections, readings)
 
     @torch.no_grad()
     def outputs(self, inputs: Inputs) -> Iterator[Output]:

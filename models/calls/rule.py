@@ -10,8 +10,9 @@ UNCERTAIN_FROM = 0.2
 
 
 def decide(texts: pl.Series, outputs: pl.DataFrame) -> pl.DataFrame:
-    """From `logit`, `scam_type` and `objection` (why it cannot be flagged), to each answer."""
-    calls = outputs.lazy().with_columns(text=texts).with_columns(reason=why_not_scored(pl.col("text")))
+    """From `logit`, `scam_type`, `syllables` and `objection` (why it cannot be flagged), to each answer."""
+    reason = why_not_scored(pl.col("text"), pl.col("syllables"))
+    calls = outputs.lazy().with_columns(text=texts).with_columns(reason=reason)
     probability = 1 / (1 + (-pl.col("logit").cast(pl.Float64)).exp())
     score = pl.when(pl.col("reason").is_null()).then(probability.round(6))
     high, raised = score >= FLAG_FROM, score >= UNCERTAIN_FROM

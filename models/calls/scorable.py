@@ -19,9 +19,9 @@ def _distinct(text: pl.Expr) -> pl.Expr:
     return text.str.extract_all("[가-힣]").list.n_unique()
 
 
-def why_not_scored(text: pl.Expr) -> pl.Expr:
-    """The reason, or null for a text that can be scored."""
-    syllables = count_syllables(text)
+def why_not_scored(text: pl.Expr, syllables: pl.Expr | None = None) -> pl.Expr:
+    """The reason, or null for a text that can be scored. With no `syllables` it counts them at each use."""
+    syllables = count_syllables(text) if syllables is None else syllables
     doubtful = pl.when(syllables < LEAST_HANGUL_SHARE * text.str.len_chars()).then(text)
     # O and X stand for masked names in Korean transcripts.
     foreign = doubtful.str.count_matches(r"[\p{L}--[가-힣OXox]]")

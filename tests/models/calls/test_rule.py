@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.calls.rule import FLAG_FROM, UNCERTAIN_FROM, decide
+from models.calls.scorable import count_syllables
 from records.frames import Reason, Status
 from tests.models.calls.invented import HONEST, SCAM
 
@@ -13,6 +14,7 @@ from tests.models.calls.invented import HONEST, SCAM
 def answer(logit, supported=True, text=SCAM):
     objection = pl.Series([None if supported else Reason.NO_FACTS.value], dtype=pl.String)
     outputs = pl.DataFrame({"logit": [logit], "scam_type": "loan", "objection": objection})
+    outputs = outputs.with_columns(syllables=count_syllables(pl.lit(text)))
     return decide(pl.Series([text]), outputs).row(0, named=True)
 
 
