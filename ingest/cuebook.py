@@ -1,4 +1,4 @@
-"""Reads the cue files and checks them against the ontology. docs/cues.md describes their format."""
+"""Reads the cue files and checks them against the ontology. docs/models.md describes their format."""
 
 import hashlib
 import re

@@ -45,3 +45,13 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = {file for _, file, _ in links(ROOT / "README.md")}
     assert not [page.name for page in ROOT.glob("docs/*.md") if page.resolve() not in listed]
+
+
+def test_pages_that_the_source_names_exist():
+    sources = [ROOT / "docker-compose.yml", ROOT / ".env.example", *PAGES]
+    for package in ROOT.glob("*/__init__.py"):
+        sources += [
+            file for file in package.parent.rglob("*") if file.suffix in (".py", ".toml", ".html", ".po")
+        ]
+    named = {page for file in sources for page in re.findall(r"docs/[\w.]+\.md", file.read_text("utf-8"))}
+    assert named and not [page for page in named if not (ROOT / page).exists()]

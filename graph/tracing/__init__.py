@@ -1,4 +1,4 @@
-"""Follows money forward in time. docs/tracing.md states the rules."""
+"""Follows money forward in time. docs/money.md states the rules."""
 
 from graph.tracing.following import Trace, follow
 

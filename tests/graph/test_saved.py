@@ -121,8 +121,7 @@ def test_cycles(store):
 
 
 def test_every_pattern_runs_on_an_empty_graph_and_is_documented(store):
-    docs = Path(__file__).parents[2] / "docs"
-    manual = "".join((docs / page).read_text(encoding="utf-8") for page in ("tracing.md", "queries.md"))
+    manual = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
     for pattern in patterns():
         assert run(store, pattern.name) == []
         [row] = [line for line in manual.splitlines() if line.startswith(f"| `{pattern.name}` |")]

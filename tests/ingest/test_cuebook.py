@@ -36,7 +36,7 @@ def test_the_fingerprint_ignores_comments_and_where_the_files_are(tmp_path):
 
 
 def test_the_example_in_the_docs_works(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "cues.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
     (tmp_path / "coins.toml").write_text(re.findall("(?s)```toml\n(.*?)```", page)[0], encoding="utf-8")
     assert relations(Extractor(tmp_path), "테더를 이 지갑으로 보내 주세요") == ["demand_transfer"]
 

@@ -177,7 +177,7 @@ def test_every_command_option_and_setting_is_documented():
 
 
 def test_the_python_interface_is_documented_and_its_examples_run(run, demo_calls):
-    page = (DOCS / "python.md").read_text(encoding="utf-8")
+    page = (DOCS / "api.md").read_text(encoding="utf-8")
     names = [*ringtrace.__all__, *(name for name in dir(ringtrace.Workspace) if not name.startswith("_"))]
     assert not [name for name in names if not re.search(rf"`(ringtrace\.)?{name}\b", page)]
     Path("calls.csv").write_bytes(demo_calls.read_bytes())
