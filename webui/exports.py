@@ -33,10 +33,14 @@ class Permit:
     format: Format = "xlsx"
 
 
-def _permit(request: Request, action: str, reason: str) -> Permit:
+def stated(reason: str) -> str:
     if len(reason := reason.strip()) < SHORTEST_REASON:
         raise HTTPException(422, _("State a reason. It goes into the audit log."))
-    note(request, action, reason=reason)
+    return reason
+
+
+def _permit(request: Request, action: str, reason: str) -> Permit:
+    note(request, action, reason=(reason := stated(reason)))
     return Permit(request, hidden(reason))  # a printed report repeats it
 
 

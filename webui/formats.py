@@ -3,14 +3,23 @@
 import re
 from datetime import date as Date
 from datetime import datetime, timedelta, timezone
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from records.account import bank_name
+from records.links import REPORT
 from records.ontology import ONTOLOGY
-from webui.language import spoken
+from webui.language import _, keyed, pgettext, spoken
 
 KOREA = timezone(timedelta(hours=9))
 NOTHING = "—"
+_CHANNELS = {
+    "transfer": "Transfer",
+    "cash": "Cash",
+    "voucher": "Vouchers",
+    "card": "Card purchase",
+    "bank": "Interest or fee",
+}
+MESSAGES = tuple(keyed(word, "channel") for word in _CHANNELS.values())
 
 
 def number(value: float | None) -> str:
@@ -36,7 +45,7 @@ def won_short(amount: float | None) -> str:
 
 
 def bank(account: str | None) -> str:
-    code, colon, _ = (account or "").partition(":")
+    code, colon, _digits = (account or "").partition(":")
     return bank_name(code) if colon else ""
 
 
@@ -59,20 +68,56 @@ def phone(written: str | None) -> str:
     return "-".join(filter(None, parts.groups())) if parts else written or NOTHING
 
 
-def time(at: datetime | str | None, seconds: bool = False) -> str:
+def thing(value: str, kind: str) -> str:
+    """What a call names, or what a link rests on."""
+    return account(value) if kind in ("account", "money") else phone(value) if kind == "phone" else value
+
+
+def channel(name: str) -> str:
+    return pgettext("channel", _CHANNELS.get(name, name))
+
+
+def report_name(stored: str) -> str:
+    """One with no case number is stored as `report` and its transfer's id."""
+    unnumbered = re.fullmatch(r"report (\d+)", stored)
+    return _("report %(n)s", n=unnumbered[1]) if unnumbered else stored
+
+
+def stored_report_name(shown: str) -> str:
+    stored = f"report {shown.rpartition(' ')[2]}"
+    return stored if report_name(stored) == shown else shown
+
+
+def member_name(stored: str, member: str) -> str:
+    return report_name(stored) if member.startswith(REPORT) else stored
+
+
+def report_href(stored: str) -> str:
+    return f"/reports?{urlencode({'q': stored})}"
+
+
+def korean(at: datetime) -> datetime:
     """In Korean time, which one with no zone already is."""
+    return at.astimezone(KOREA).replace(tzinfo=None) if at.tzinfo else at
+
+
+def time(at: datetime | str | None, seconds: bool = False) -> str:
     if not at:
         return NOTHING
     try:
-        moment = datetime.fromisoformat(at) if isinstance(at, str) else at
+        parsed = datetime.fromisoformat(at) if isinstance(at, str) else at
     except ValueError:  # an audit entry that was tampered with
         return str(at)
-    moment = moment.astimezone(KOREA) if moment.tzinfo else moment
-    return moment.strftime("%Y-%m-%d %H:%M:%S" if seconds else "%Y-%m-%d %H:%M")
+    return korean(parsed).strftime("%Y-%m-%d %H:%M:%S" if seconds else "%Y-%m-%d %H:%M")
 
 
 def date(at: Date | str | None) -> str:
     return time(at.isoformat() if isinstance(at, Date) else at)[:10]
+
+
+def moment(at: datetime, precision: int) -> str:
+    """No finer than its row gave it."""
+    return date(at) if precision > 60 else time(at, precision == 1)
 
 
 def score(value: float | None) -> str:
@@ -92,4 +137,7 @@ def term(name: str, kind: str) -> str:
     return getattr(terms.get(name), spoken(), name)
 
 
-FILTERS = (number, won, won_short, bank, digits, account, segment, phone, time, date, score, share, term)
+FILTERS = (
+    *(number, won, won_short, score, share, time, date, moment, term, channel),
+    *(bank, digits, account, segment, phone, thing, report_name, member_name, report_href),
+)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from babel.messages.pofile import read_po
-from fastapi import Request
+from starlette.requests import HTTPConnection
 
 LANGUAGES = {"ko": "한국어", "en": "English"}
 COOKIE = "ringtrace_language"
@@ -17,7 +17,7 @@ _spoken = ContextVar("language", default="en")
 spoken = _spoken.get
 
 
-def language_of(request: Request) -> str:
+def language_of(request: HTTPConnection) -> str:
     """The switch just pressed, else the last one pressed, else what the browser likes best."""
     wishes = [request.query_params.get("lang"), request.cookies.get(COOKIE)]
     # Browsers list languages best first.
@@ -45,11 +45,6 @@ def pgettext(context: str, message: str) -> str:
     return catalogue(spoken()).get(keyed(message, context), message)
 
 
-def ngettext(one: str, many: str, count: int) -> str:
-    """Korean has one form, kept under the singular."""
-    return catalogue(spoken()).get(one, one if count == 1 else many)
-
-
 def keyed(message: str, context: str | None) -> str:
     return f"{context}\x04{message}" if context else message
 
@@ -57,11 +52,7 @@ def keyed(message: str, context: str | None) -> str:
 def entries(path: Path) -> dict[str, str]:
     with path.open("rb") as file:
         found = [message for message in read_po(file) if message.id]
-    return {keyed(_first(entry.id), entry.context): _first(entry.string) for entry in found}
-
-
-def _first(forms: str | tuple[str, ...] | list[str] | None) -> str:
-    return forms if isinstance(forms, str) else forms[0] if forms else ""
+    return {keyed(str(entry.id), entry.context): str(entry.string or "") for entry in found}
 
 
 @cache

@@ -12,10 +12,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from casefile.verdicts import LONGEST_NOTE
 from webui.access.addresses import within_site
 from webui.access.visit import visit_of
 from webui.formats import FILTERS
-from webui.language import COOKIE, LANGUAGES, _, ngettext, pgettext, speaking, spoken
+from webui.language import COOKIE, LANGUAGES, _, pgettext, speaking, spoken
 
 YEAR = 365 * 24 * 3600
 ICONS = Path(__file__).parent / "static" / "vendor" / "lucide"
@@ -89,15 +90,16 @@ def _environment(language: str) -> Environment:
     environment: Any = Environment(
         loader=PackageLoader("webui"),
         autoescape=True,
-        extensions=["jinja2.ext.i18n", "jinja2.ext.do", "jinja2.ext.loopcontrols"],
+        extensions=["jinja2.ext.i18n", "jinja2.ext.do"],
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.install_gettext_callables(_, ngettext, newstyle=True, pgettext=pgettext)
+    environment.install_gettext_callables(_, ngettext=None, newstyle=True, pgettext=pgettext)
     environment.globals.update(
         language=language,
         languages=LANGUAGES,
+        longest_note=LONGEST_NOTE,
         url_with=_url_with,
         asked=lambda name, default="": _request.get().query_params.get(name, default),
         can=_can,

@@ -12,7 +12,6 @@ from webui import formats
 
 MOST_MEMBERS = 120
 LONGEST_LABEL = 16  # a recorder's long file names overlap, and all look alike once cut short
-_WRITTEN = {Mention.ACCOUNT.value: formats.account, Mention.PHONE.value: formats.phone}
 
 
 def picture(db: Connection, ring: int) -> dict[str, Any]:
@@ -27,7 +26,7 @@ def picture(db: Connection, ring: int) -> dict[str, Any]:
     edges = []
 
     def tie(member: str, kind: str, thing: str, value: str, drawn: str) -> None:
-        label = _WRITTEN.get(kind, str)(thing if kind == Mention.ACCOUNT else value)
+        label = formats.thing(thing if kind == Mention.ACCOUNT else value, kind)
         href = f"/accounts/{formats.segment(thing)}" if kind == Mention.ACCOUNT else None
         nodes.setdefault(f"{kind} {thing}", {"kind": kind, "label": label, "href": href})
         edges.append({"source": member, "target": f"{kind} {thing}", "kind": drawn})
@@ -52,6 +51,6 @@ def picture(db: Connection, ring: int) -> dict[str, Any]:
 
 def _member(member: str, name: str, at: datetime | None) -> dict[str, str | None]:
     if member.startswith(REPORT):
-        return {"kind": "report", "label": name, "href": f"/reports?q={formats.segment(name)}"}
+        return {"kind": "report", "label": formats.report_name(name), "href": formats.report_href(name)}
     label = formats.time(at) if at and len(name) > LONGEST_LABEL else name
     return {"kind": "call", "label": label, "href": f"/calls/{member}"}

@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from webui.explorer.names import term
-from webui.language import _
+from webui.language import _, pgettext
 
 # Besides those of the saved queries.
 HEADINGS = """
@@ -24,9 +23,11 @@ def worded(frame: pl.DataFrame) -> pl.DataFrame:
     for name, context in _TERMS.items():
         if frame.schema.get(name) in (pl.String, pl.Categorical, pl.Enum):
             terms = frame[name].cast(pl.String)
-            words = {one: term(context, one) if context else _(one) for one in terms.drop_nulls().unique()}
+            words = {
+                one: pgettext(context, one) if context else _(one) for one in terms.drop_nulls().unique()
+            }
             frame = frame.with_columns(terms.replace(words))
-    headings = {name: term("column", name) for name in frame.columns}
+    headings = {name: pgettext("column", name) for name in frame.columns}
     shared = [*headings.values()]
     return frame.rename(
         {name: word if shared.count(word) == 1 else f"{word} ({name})" for name, word in headings.items()}

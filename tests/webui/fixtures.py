@@ -32,6 +32,13 @@ def site(open_site, demo_to_copy, tmp_path):
     return open_site(copy_of(demo_to_copy, tmp_path / "demo"))
 
 
+@pytest.fixture(scope="module")
+def demo(demo_to_copy, tmp_path_factory):
+    """One site for a whole module."""
+    with Site(copy_of(demo_to_copy, tmp_path_factory.mktemp("shared") / "demo")) as opened:
+        yield opened
+
+
 @pytest.fixture
 def empty_site(open_site, tmp_path):
     return open_site(Casefile.create(tmp_path / "empty").folder)

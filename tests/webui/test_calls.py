@@ -7,21 +7,16 @@ from webui.routers import queue
 
 
 @pytest.fixture
-def client(investigator):
-    return investigator
-
-
-@pytest.fixture
 def demo_folder(site):
     return site.casefile.folder
 
 
 @pytest.fixture
-def call(client):
-    return client.get("/api/calls").json()["calls"][0]
+def call(investigator):
+    return investigator.get("/api/calls").json()["calls"][0]
 
 
-def test_the_tabs_share_out_every_call_page_by_page(client, demo_folder, monkeypatch):
+def test_the_tabs_share_out_every_call_page_by_page(investigator, demo_folder, monkeypatch):
     monkeypatch.setattr(queue, "PAGE", 4)
     stored = (
         ringtrace.Workspace(demo_folder)
@@ -32,22 +27,22 @@ def test_the_tabs_share_out_every_call_page_by_page(client, demo_folder, monkeyp
         expected = stored.filter(
             {"all": True, "raised": pl.col("review")}.get(tab, pl.col("status") == status)
         )
-        last = client.get("/api/calls", params={"status": tab, "page": 10**30}).json()
+        last = investigator.get("/api/calls", params={"status": tab, "page": 10**30}).json()
         pages = [
-            client.get("/api/calls", params={"status": tab, "page": n + 1}).json()
+            investigator.get("/api/calls", params={"status": tab, "page": n + 1}).json()
             for n in range(last["pages"])
         ]
         assert [call["id"] for page in pages for call in page["calls"]] == expected["id"].to_list()
         assert last == pages[-1] and last["counts"][tab] == expected.height
-        assert client.get("/", params={"status": tab}).status_code == 200
+        assert investigator.get("/", params={"status": tab}).status_code == 200
 
 
-def test_a_flag_comes_with_quotations_from_the_call(client, call):
-    evidence = client.get(f"/api/calls/{call['id']}").json()
+def test_a_flag_comes_with_quotations_from_the_call(investigator, call):
+    evidence = investigator.get(f"/api/calls/{call['id']}").json()
     assert call["facts"] and all(fact["quote"] in evidence["text"] for fact in call["facts"])
     attention = [fact["attention"] for fact in evidence["facts"]]
     assert attention == sorted(attention, reverse=True) and sum(attention) == pytest.approx(1, abs=1e-3)
-    assert client.get(f"/api/calls/{call['id']}/turns").json()["points"][-1]["score"] == call["score"]
+    assert investigator.get(f"/api/calls/{call['id']}/turns").json()["points"][-1]["score"] == call["score"]
 
 
 def test_the_chart_says_why_when_the_score_cannot_be_repeated(

@@ -158,7 +158,7 @@ def test_filters_orders_and_a_verdict_that_draws_a_ring(investigator, site, ids)
     )
 
     for verdict, assignee in (("refuted", "박관리"), ("confirmed", "김수사")):
-        investigator.post(f"/api/calls/{ids['honest']}/verdict", json={"verdict": verdict, "note": "확인함"})
+        investigator.post(f"/api/calls/{ids['honest']}/verdicts", json={"verdict": verdict, "note": "확인함"})
         investigator.post(f"/api/calls/{ids['honest']}/assignee", json={"assignee": assignee})
     assert names(investigator, verdict="confirmed", assignee="김수사") == ["honest"]
     assert names(investigator, verdict="refuted") == names(investigator, assignee="박관리") == []

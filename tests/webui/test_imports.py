@@ -4,6 +4,7 @@ import io
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -140,8 +141,10 @@ def test_each_file_is_accounted_for_and_refused_ones_are_opened_later(shared):
     until(lambda: not list(folder.glob("evidence/held/*")))
 
     assert not list(folder.glob("evidence/uploads/*"))
-    stored = b"".join(path.read_bytes() for path in folder.glob("*.sqlite*"))
-    assert SECRET.encode() not in stored and SECRET.encode("unicode-escape") not in stored
+    for path in sorted(folder.glob("*.sqlite*"), reverse=True):
+        with suppress(FileNotFoundError):  # the worker may be folding a log into its file, which is read next
+            stored = path.read_bytes()
+            assert SECRET.encode() not in stored and SECRET.encode("unicode-escape") not in stored
 
 
 def test_typing_is_checked_by_the_readers(shared):

@@ -1,7 +1,7 @@
 import ast
 import json
 import re
-from collections import defaultdict
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +17,7 @@ TOPICS = sorted((LOCALE / "ko").glob("*.po"))
 
 
 def in_template(text):
-    environment = Environment(extensions=["jinja2.ext.i18n", "jinja2.ext.do", "jinja2.ext.loopcontrols"])
+    environment = Environment(extensions=["jinja2.ext.i18n", "jinja2.ext.do"])
     for _, function, found in environment.extract_translations(text):
         strings = (found,) if isinstance(found, str) or found is None else found
         yield keyed(strings[1], strings[0]) if function == "pgettext" else strings[0]
@@ -26,9 +26,9 @@ def in_template(text):
 def in_python(text):
     for call in ast.walk(ast.parse(text)):
         name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
-        if name in ("_", "pgettext", "ngettext") and isinstance(call.args[0], ast.Constant):
-            strings = [getattr(argument, "value", None) for argument in call.args]
-            yield keyed(strings[1], strings[0]) if name == "pgettext" else strings[0]
+        if name in ("_", "pgettext"):
+            strings = [one.value if isinstance(one, ast.Constant) else None for one in call.args]
+            yield strings[-1] and keyed(strings[-1], strings[0] if name == "pgettext" else None)
 
 
 def in_script(text):
@@ -56,13 +56,9 @@ def test_korean_has_no_other_message(topic):
     assert not unused, "\n".join(sorted(unused))
 
 
-def test_a_message_has_one_translation():
-    found = defaultdict(dict)
-    for topic in TOPICS:
-        for english, korean in entries(topic).items():
-            found[english][topic.name] = korean
-    split = [f"{english}: {ways}" for english, ways in found.items() if len(set(ways.values())) > 1]
-    assert not split, "\n".join(split)
+def test_a_message_is_translated_once():
+    found = Counter(english for topic in TOPICS for english in entries(topic))
+    assert not [english for english, count in found.items() if count > 1]
 
 
 def test_translations_keep_their_placeholders():

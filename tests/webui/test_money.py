@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import polars as pl
 import pytest
+from playwright.sync_api import expect
 
 import ringtrace
 from benchmarks import money as invented
@@ -15,22 +16,15 @@ from casefile import ledger_views
 from graph.tracing.following import TOO_LONG
 from records.tracing import Rule
 from tests.ringtrace.test_money import statement
-from tests.webui.fixtures import copy_of
 from tests.webui.site import Site
 from webui.money import folding
 from webui.money.diagram import HEIGHT, WIDTH, draw
-from webui.needs.tracing import CATCHING_UP, Start
+from webui.needs.tracing import CATCHING_UP, Start, Tracing
 
 SAFE, COLLECTOR, SHOPKEEPER = "004:000000592637", "092:000000640271", "088:000000220105"
 MULE, MASKED = "004:222200000002", "004:3333****0003"
 MARKUP, FORMULA = "<b id=x>굵게", "=SUM(A1:A9)"
 WHY = {"reason": "2026-가상-008"}
-
-
-@pytest.fixture(scope="module")
-def demo(demo_to_copy, tmp_path_factory):
-    with Site(copy_of(demo_to_copy, tmp_path_factory.mktemp("money") / "demo")) as site:
-        yield site
 
 
 @pytest.fixture(scope="module")
@@ -197,7 +191,7 @@ def test_a_diagram_of_hundreds_of_accounts_stays_small_and_loses_nothing(tmp_pat
     site = open_site(workspace.path)
     view = ledger_views.current(site.casefile)
     start = Start(view.accounts.sort("transfers")["account"][-1], rule=Rule.TRACED_FIRST)
-    trace = site.desk.provide(Start).trace(start)
+    trace = site.desk.provide(Tracing).trace(start)
     reached = trace.transfers["to_account"].n_unique()
     assert reached > 100
     for columns in (folding.COLUMNS, 3):
@@ -241,8 +235,6 @@ def test_odd_input_is_refused_or_finds_nothing(demo):
 
 
 def test_triage_and_a_request_in_the_browser(site, page):
-    from playwright.sync_api import expect
-
     page.goto("/transfers?sort=-amount")
     rows = page.locator("[data-item]")
     expect(rows.first).to_have_attribute("aria-current", "true")

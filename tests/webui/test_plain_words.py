@@ -7,22 +7,20 @@ from datetime import datetime
 import polars as pl
 import pytest
 
+import ringtrace
 from casefile.ledger_views import current
-from tests.webui.fixtures import copy_of
-from tests.webui.site import Site
 from webui import ring_picture
 from webui.language import speaking
-from webui.routers.reports import _matching
 from webui.routers.rings import _things
 from webui.workbooks import worded
 
+UNNUMBERED = ("가나리", 500_000), ("나다래", 700_000)
 KOREAN = {"accept-language": "ko"}
 
 
-@pytest.fixture(scope="module")
-def site(demo_to_copy, tmp_path_factory):
-    with Site(copy_of(demo_to_copy, tmp_path_factory.mktemp("words") / "demo")) as opened:
-        yield opened
+@pytest.fixture
+def site(demo):
+    return demo
 
 
 @pytest.mark.parametrize(
@@ -81,10 +79,41 @@ def test_a_long_name_is_drawn_as_its_time():
     assert drawn == ["2026-03-05 09:55", long, "통화"]
 
 
-def test_a_report_with_no_case_number_is_found_by_the_name_that_links_to_it(site):
-    reports = current(site.casefile).reports.with_columns(case_number=pl.lit(None, pl.String))
-    transfer = reports["transfer"][0]
-    assert _matching(reports, f"report {transfer}", "at")["transfer"].to_list() == [transfer]
+def test_a_report_with_no_case_number_is_named_in_korean_and_found_by_that_name(tmp_path, open_site):
+    rows = [f"{name},2026-03-02 10:00,계좌이체,{won},국민,999000111000" for name, won in UNNUMBERED]
+    (tmp_path / "a.csv").write_text(
+        "\n".join(["피해자,일시,교부방법,금액,입금은행,입금계좌", *rows]), "utf-8"
+    )
+    with ringtrace.Workspace(tmp_path / "workspace") as workspace:
+        workspace.ingest(tmp_path / "a.csv")
+    client = open_site(workspace.path).client(headers=KOREAN)
+    client.post("/api/cases", json={"ring": "R1"}).raise_for_status()
+    pages = ["/rings/R1", "/links?standing=strong", "/accounts/004:999000111000", "/cases/1?tab=history"]
+    for path in (*pages, "/cases/1/report?reason=송치", "/api/rings/R1/picture"):
+        shown = re.sub(r"<[^>]*>", "", client.get(path).text)
+        assert "번호 없는 신고 " in shown and not re.search(r"report \d", shown), path
+    case = client.get("/api/cases/1").json()
+    assert case["schedule"]["total"] == sum(won for _, won in UNNUMBERED)
+    (node,) = client.post(
+        "/api/graph/view", json={"nodes": [f"Report:{case['timeline'][0]['item']}"]}
+    ).json()["nodes"]
+    assert node["href"] == case["timeline"][0]["href"]
+    assert f'value="{node["title"]}"' in client.get(node["href"]).text and not node["title"].isascii()
+    for address in (node["href"], f"/reports?q={node['title']}"):
+        assert client.get(f"/api{address}").json()["total"] == 1
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/rings?", "/rings/R1?members=99&things=99&", "/links?standing=strong&", "/import?", "/imports/1?"],
+)
+def test_a_page_past_the_end_is_the_last_one(investigator, address):
+    """As after deciding the only link on the last page."""
+    page = investigator.get(f"{address}page=9999").raise_for_status().text
+    spans = [map(int, found) for found in re.findall(r"(\d+)–(\d+) of (\d+)", page.replace(",", ""))]
+    assert all(first <= last == total for first, last, total in spans)
+    found = investigator.get(f"/api{address.replace('import?', 'imports?')}page={10**30}").json()
+    assert next(found[key] for key in ("links", "rings", "deliveries", "files") if key in found)
 
 
 def test_an_undo_counts_the_reports_that_it_would_remove(site, investigator):

@@ -6,7 +6,6 @@ from typing import Any
 from webui.calls.shapes import Fact
 from webui.formats import term
 
-PLAIN_ACTS = ("statement", "demand", "question")  # any other turns its relation round
 _UNNAMED = ("caller", "victim", "requested_action")
 
 
@@ -16,7 +15,7 @@ def entity_name(kind: str, name: str) -> str:
 
 def relation_name(fact: Fact) -> str:
     name = term(fact.relation, "relations")
-    return name if fact.act in PLAIN_ACTS else f"{name} ({term(fact.act, 'acts')})"
+    return f"{name} ({term(fact.act, 'acts')})" if fact.turned else name
 
 
 def elements(facts: Sequence[Fact]) -> list[dict[str, Any]]:

@@ -13,6 +13,8 @@ from records.frames import Status
 from webui.access.roles import Viewer
 from webui.pipeline import OpenCasefile
 
+PLAIN_ACTS = ("statement", "demand", "question")
+
 Attention = Annotated[float | None, Field(description="What the model weighed. It is not proof.")]
 Second = Annotated[float | None, Field(description="Into the recording, where the transcript gives times.")]
 
@@ -79,6 +81,11 @@ class ShortFact(BaseModel):
     object_type: str
     quote: str
     attention: Attention
+
+    @property
+    def turned(self) -> bool:
+        """Without its act, the relation would say the opposite of what was said."""
+        return self.act not in PLAIN_ACTS
 
 
 class Fact(ShortFact, Span):

@@ -10,6 +10,7 @@ import polars as pl
 from casefile import case_evidence, links, listings, verdicts
 from casefile.case_items import ItemKind
 from records.links import Standing
+from webui import formats
 from webui.cases.accounts import accounts
 from webui.cases.holdings import Holdings
 from webui.cases.offences import Payment, crews, schedule
@@ -111,7 +112,11 @@ class Dossier:
         """Between the case's own calls and reports, but no mere suggestion."""
         members = [*self.calls, *self.held.held(ItemKind.REPORT)]
         inside = pl.col("a").is_in(members) & pl.col("b").is_in(members)
-        return links.listing(self.db, members).filter(inside, pl.col("standing") != Standing.SUGGESTED)
+        found = links.listing(self.db, members).filter(inside, pl.col("standing") != Standing.SUGGESTED)
+        return found.with_columns(
+            pl.Series(f"name_{end}", map(formats.member_name, found[f"name_{end}"], found[end]), pl.String)
+            for end in "ab"
+        )
 
     @cached_property
     def shared(self) -> pl.DataFrame:

@@ -6,31 +6,22 @@ from datetime import datetime
 from typing import Annotated, Literal
 from unicodedata import normalize
 
-import polars as pl
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from casefile.case_items import ItemKind
 from casefile.case_texts import Conflict
 from casefile.cases import CaseStatus
 from casefile.verdicts import LONGEST_NOTE
-from ingest.masking import mask
+from ingest.hiding import hidden
 from webui.access.addresses import within_site
-from webui.cases.timeline import korean
+from webui.formats import korean
 
 LARGEST_IMAGE = 2_000_000
 _PNG = "data:image/png;base64,"
 
 
-def masked(text: str) -> str:
-    """With its spacing as typed, which `mask` cannot be given."""
-    text = normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    plain = "".join(digit if len(digit := normalize("NFKC", one)) == 1 else one for one in text)
-    words = plain.split()
-    hidden = iter(mask(pl.Series([" ".join(words)], dtype=pl.String))[0].replace(" ", ""))
-    return "".join(
-        "*" if not read.isspace() and next(hidden) == "*" else one
-        for one, read in zip(text, plain, strict=True)
-    )
+def _masked(text: str) -> str:
+    return hidden(normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _one_line(text: str) -> str:
@@ -54,7 +45,7 @@ def _within(least: int, most: int) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, min_length=least, max_length=most)
 
 
-_LINE, _MASKED = AfterValidator(_one_line), AfterValidator(masked)
+_LINE, _MASKED = AfterValidator(_one_line), AfterValidator(_masked)
 Title = Annotated[str, _within(1, 200), _LINE, _MASKED]
 Name = Annotated[str, _within(0, 100), _LINE]
 Cell = Annotated[str, _within(0, 1_000), _LINE, _MASKED]

@@ -16,7 +16,6 @@ from webui.cases.dossier import Dossier
 NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_WRITTEN = {Mention.ACCOUNT.value: formats.account, Mention.PHONE.value: formats.phone}
 
 Key = tuple[object, ...]
 Data = Mapping[str, object]
@@ -40,7 +39,7 @@ def graphml(dossier: Dossier, invented: bool) -> bytes:
         data = {name: call[name] for name in ("at", "status", "score", "verdict", "model", "ring")}
         members[call["id"]] = node("call", call["id"], label=call["name"], ref=call["id"], **data)
     for member, found in dossier.held.held(ItemKind.REPORT).items():
-        members[member] = node("report", member, label=found.label, ref=member)
+        members[member] = node("report", member, label=formats.report_name(found.label), ref=member)
     for one in dossier.accounts:
         key = end(one.account, one.holder)
         nodes[key] = {**nodes[key], "freeze": one.freeze, "received": one.received}
@@ -52,7 +51,7 @@ def graphml(dossier: Dossier, invented: bool) -> bytes:
         if kind == Mention.ACCOUNT:
             target = end(thing, row["holder"])
         else:
-            target = node(kind, thing, label=_WRITTEN.get(kind, str)(row["value"]))
+            target = node(kind, thing, label=formats.thing(row["value"], kind))
         data = {"relation": "names", "inference": False, "role": row["role"], "quote": row["quote"]}
         edges.append((members[row["member"]], target, data))
 

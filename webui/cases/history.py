@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from casefile import case_items, case_texts
 from casefile.case_items import Item, ItemKind
+from webui import formats
 from webui.cases.holdings import Found, Holdings
 
 
@@ -18,8 +19,10 @@ class CaseItem(BaseModel):
 
     @classmethod
     def of(cls, key: Item, found: dict[Item, Found]) -> "CaseItem":
-        one = found.get(key)
-        return cls(kind=key[0], item=key[1], label=one.label if one else None, href=one.href if one else None)
+        kind, item = key
+        if (one := found.get(key)) is None:
+            return cls(kind=kind, item=item, label=None, href=None)
+        return cls(kind=kind, item=item, label=formats.member_name(one.label, item), href=one.href)
 
 
 class CaseChange(BaseModel):

@@ -39,7 +39,7 @@ def look_up(db: Connection, view: LedgerView, case: int, items: Iterable[Item]) 
     found = {}
     for one, name in case_evidence.names(db, of[ItemKind.CALL] + of[ItemKind.REPORT]).items():
         if one.startswith(REPORT):
-            found[ItemKind.REPORT, one] = Found(one, name, report_href(name))
+            found[ItemKind.REPORT, one] = Found(one, name, formats.report_href(name))
         else:
             found[ItemKind.CALL, one] = Found(one, name, f"/calls/{one}")
     for one, (now, holder) in case_evidence.accounts(db, view, of[ItemKind.ACCOUNT]).items():
@@ -60,11 +60,6 @@ def look_up(db: Connection, view: LedgerView, case: int, items: Iterable[Item]) 
         views = case_items.views(db, case).values()
         found |= {(ItemKind.VIEW, str(one.id)): Found(str(one.id), one.title, one.url) for one in views}
     return found
-
-
-def report_href(case_number: str | None) -> str:
-    numbered = case_number and not re.fullmatch(r"report \d+", case_number)
-    return f"/reports?q={formats.segment(case_number)}" if numbered else "/reports"
 
 
 class Holdings:

@@ -7,6 +7,7 @@ import polars as pl
 
 from casefile import calls, namings
 from records.links import IDENTIFIERS, Mention, Role
+from webui.calls.shapes import PLAIN_ACTS
 
 MOST = 6  # of a call
 LONGEST, MARGIN = 240, 70  # characters: of a turn quoted whole, and round the words in a longer one
@@ -33,9 +34,7 @@ def quotations(db: Connection, among: list[str], facts: pl.DataFrame) -> dict[st
         pl.col("role").is_in([Role.PAY_TO.value, Role.CONTACT.value]),
         ~pl.col("common"),
     )
-    said = facts.filter(
-        pl.col("relation").is_in(RELATIONS), pl.col("act").is_in(["statement", "demand", "question"])
-    )
+    said = facts.filter(pl.col("relation").is_in(RELATIONS), pl.col("act").is_in(PLAIN_ACTS))
     said = said.unique(["call", "relation"], keep="first", maintain_order=True)
     said = said.sort(pl.col("relation").cast(pl.Enum(RELATIONS)), maintain_order=True)
     spans = pl.concat(
@@ -44,7 +43,6 @@ def quotations(db: Connection, among: list[str], facts: pl.DataFrame) -> dict[st
     texts = dict(calls.texts(db, among).select("call", "text").rows())
     turns = calls.turns(db, among).rows_by_key("call", named=True)
 
-    found: dict[str, list[Quotation]] = {call: [] for call in among}
     covered: dict[str, list[tuple[int, int, Quotation]]] = {call: [] for call in among}
     for start, end, call in spans.iter_rows():
         if len(covered[call]) >= MOST or any(first <= start < last for first, last, _ in covered[call]):
@@ -57,6 +55,7 @@ def quotations(db: Connection, among: list[str], facts: pl.DataFrame) -> dict[st
         covered[call].append(
             (first, last, Quotation(turn["turn"] + 1, turn["second"], turn["speaker"], words))
         )
-    for call, some in covered.items():
-        found[call] = [quotation for *_, quotation in sorted(some, key=lambda one: one[0])]
-    return found
+    return {
+        call: [quotation for *_, quotation in sorted(some, key=lambda one: one[0])]
+        for call, some in covered.items()
+    }

@@ -7,7 +7,7 @@ from typing import Any
 from casefile.cases import Case
 from webui import formats
 from webui.cases.offences import Offence, Payment, Schedule
-from webui.money.letters import moment
+from webui.printed_sheets import SHADED, add_sheet
 
 INVENTED = "지어낸 자료로 만든 예시입니다. 실제 사건이 아닙니다."
 METHOD = (
@@ -82,37 +82,28 @@ def _sheet(
     notes: list[str],
     total: tuple[object, ...] = (),
 ) -> None:
-    sheet, top = book.add_worksheet(title), 2
-    sheet.add_write_handler(str, type(sheet).write_string)  # left alone, it guesses at formulas and links
-    boxed = {"border": 1, "valign": "vcenter", "text_wrap": True}
-    shaded = boxed | {"bold": True, "bg_color": "#EDF0F4"}
+    boxed, top = {"border": 1, "valign": "vcenter", "text_wrap": True}, 2
+    sheet = add_sheet(book, title, columns, top, boxed | {"align": "center"})
     sheet.write(0, 0, title, book.add_format({"bold": True, "font_size": 16}))
     sheet.write(1, 0, heading)
-    sheet.write_row(top, 0, columns, book.add_format(shaded | {"align": "center"}))
     plain, bold = (
-        [book.add_format(look | {"num_format": form}) for form in ("@", "#,##0")] for look in (boxed, shaded)
+        [book.add_format(look | {"num_format": form}) for form in ("@", "#,##0")]
+        for look in (boxed, boxed | SHADED)
     )
     for row, cells in enumerate([*rows, total], top + 1):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell, (bold if cells is total else plain)[isinstance(cell, int)])
     sheet.write_column(top + len(rows) + 3, 0, [f"※ {note}" for note in notes if note])
-    for column, width in enumerate(columns.values()):
-        sheet.set_column(column, column, width)
-    sheet.freeze_panes(top + 1, 0)
-    sheet.repeat_rows(top)
-    sheet.set_paper(9)  # A4
-    sheet.set_landscape()
-    sheet.fit_to_pages(1, 0)
     sheet.set_footer("&C&P / &N")
 
 
 def _offence(one: Offence) -> tuple[object, ...]:
-    told = moment(one.at, one.precision), one.place, one.payer or "성명불상", one.deceit, one.handed
+    told = formats.moment(one.at, one.precision), one.place, one.payer or "성명불상", one.deceit, one.handed
     return one.serial, *told, one.loss, _account(one), _evidence(one)
 
 
 def _payment(serial: int, one: Payment) -> tuple[object, ...]:
-    told = moment(one.at, one.precision), one.payer or formats.account(one.from_account), one.handed
+    told = formats.moment(one.at, one.precision), one.payer or formats.account(one.from_account), one.handed
     return serial, *told, one.amount, _account(one), _evidence(one)
 
 

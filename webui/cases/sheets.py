@@ -9,7 +9,7 @@ import polars as pl
 from casefile import listings
 from casefile.cases import FIELDS
 from webui.cases.dossier import Dossier
-from webui.cases.timeline import korean
+from webui.formats import korean
 from webui.language import _
 
 _PAYMENT = (

@@ -9,9 +9,9 @@ from casefile import freezes
 from casefile.case_items import CaseNote, ItemKind, SavedView
 from casefile.freezes import Freeze
 from records.money import Channel
-from webui.cases.holdings import Holdings, report_href
+from webui.cases.holdings import Holdings
 from webui.cases.offences import crews
-from webui.formats import KOREA, segment
+from webui.formats import korean, segment
 
 DAY = 86_400
 
@@ -56,7 +56,7 @@ def _events(held: Holdings) -> Iterator[CaseEvent]:
     for row in told:
         row["inferred"] = row["transfer"] in inferred
         named = {"name": row["case_number"], "from_name": row["victim"], "to_name": row["holder"]}
-        href = report_href(row["case_number"])
+        href = reports[row["member"]].href
         yield CaseEvent(kind=ItemKind.REPORT, item=row["member"], href=href, **named, **row)
     for row in held.view.by_id(held.transfers.keys() - {row["transfer"] for row in told}).iter_rows(
         named=True
@@ -80,7 +80,3 @@ def _events(held: Holdings) -> Iterator[CaseEvent]:
         yield CaseEvent(kind=ItemKind.NOTE, item=str(note.id), at=note.happened or korean(note.at), note=note)
     for view in held.views:
         yield CaseEvent(kind=ItemKind.VIEW, item=str(view.id), at=korean(view.at), href=view.url, view=view)
-
-
-def korean(at: datetime) -> datetime:
-    return at.astimezone(KOREA).replace(tzinfo=None) if at.tzinfo else at

@@ -11,6 +11,7 @@ from webui.explorer.edges import GraphEdge
 from webui.explorer.nodes import GraphNode
 
 LARGEST_VIEW = 500
+Keys = Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=LARGEST_VIEW)]
 
 
 class Way(BaseModel):
@@ -34,7 +35,7 @@ class Neighbours(BaseModel):
 
 
 class Chosen(BaseModel):
-    nodes: list[Annotated[str, Field(max_length=1000)]] = Field(max_length=LARGEST_VIEW)
+    nodes: Keys
     since: date | None = None
     until: date | None = None
 
@@ -77,4 +78,4 @@ class Route(BaseModel):
 
 class Picture(BaseModel):
     image: str = Field(description="A PNG, in base64.")
-    nodes: list[Annotated[str, Field(max_length=1000)]] = Field(max_length=LARGEST_VIEW)
+    nodes: Keys

@@ -11,7 +11,7 @@ from graph.explorer.views import Edge
 from webui import formats
 from webui.explorer import names, nodes
 from webui.explorer.nodes import Details, GraphNode, stated
-from webui.language import _
+from webui.language import _, pgettext
 
 
 class GraphEdge(BaseModel):
@@ -94,15 +94,15 @@ def _words(edge: Edge) -> tuple[str, dict[str, str | None]]:
                 _("Joined by time and amount only"): formats.number(get("inferred") or None),
             }
         case "NAMES":
-            role = names.term("mention", get("role", "unclear"))
+            role = pgettext("mention", get("role", "unclear"))
             caveat = _("A displayed caller number can be forged.") if get("forgeable") else None
             return role, {_("As it was said"): get("value"), _("Holder"): get("holder"), _("Caution"): caveat}
         case "LINKED":
-            kind = names.term("link", get("kind", ""))
+            kind = pgettext("link", get("kind", ""))
             return f"{kind} {get('strength', 0):.2f}", {
                 _("Kind"): kind,
                 _("Strength"): f"{get('strength', 0):.2f}",
-                _("Status"): names.term("link", get("standing", "")),
+                _("Status"): pgettext("link", get("standing", "")),
             }
     weight = None if get("attention") is None else formats.share(get("attention"))
     return names.relationship(edge.type), {_("Weighed by the model"): weight}

@@ -32,27 +32,15 @@ TYPES = {
     "QUALIFIED_BY": ("Qualified by", "Qualifies"),
     "REFERS_TO": ("Refers to", "Referred to by"),
 }
-CHANNELS = {"transfer": "Transfer", "cash": "Cash", "voucher": "Voucher", "card": "Card", "bank": "Bank"}
-MESSAGES = tuple(
-    keyed(word, "graph") for word in {*LABELS.values(), *CHANNELS.values(), *sum(TYPES.values(), ())}
-)
-
-
-def term(context: str, word: str) -> str:
-    """For a word that is not written out, and so is listed in some router's MESSAGES."""
-    return pgettext(context, word)
+MESSAGES = tuple(keyed(word, "graph") for word in {*LABELS.values(), *sum(TYPES.values(), ())})
 
 
 def label(name: str) -> str:
-    return term("graph", LABELS.get(name, name))
-
-
-def channel(name: str) -> str:
-    return term("graph", CHANNELS.get(name, name))
+    return pgettext("graph", LABELS.get(name, name))
 
 
 def relationship(name: str, inward: bool = False) -> str:
-    return term("graph", TYPES.get(name, (name, name))[inward])
+    return pgettext("graph", TYPES.get(name, (name, name))[inward])
 
 
 def relation(way: Relation) -> str:

@@ -75,7 +75,8 @@ def _words(key: Key, get: Any) -> _Words:
         case "Report":
             name, loss = get("name", key.id), formats.won(get("amount"))
             details = {_("Time"): formats.time(get("at")), _("Amount"): loss}
-            return _Words(name, loss if get("amount") else "", f"/reports?{urlencode({'q': name})}", details)
+            caption = loss if get("amount") else ""
+            return _Words(formats.report_name(name), caption, formats.report_href(name), details)
         case "Account":
             period = get("since") and f"{formats.date(get('since'))} – {formats.date(get('until'))}"
             details = {
@@ -91,7 +92,7 @@ def _words(key: Key, get: Any) -> _Words:
         case "Party":
             account = key.id.partition("/")[0]
             known = not account.endswith((" from", " to"))
-            channel = names.channel(get("channel", ""))
+            channel = formats.channel(get("channel", ""))
             wanted = {"status": "all", "account": account if known else None, "name": get("name")}
             href = f"/transfers?{urlencode({name: value for name, value in wanted.items() if value})}"
             details = {
@@ -115,6 +116,6 @@ def _words(key: Key, get: Any) -> _Words:
         case "Amount":
             return _Words(formats.won(get("amount")))
     value = get("value", key.id)
-    caption = names.term("mention", get("kind")) if get("kind") else ""
+    caption = pgettext("mention", get("kind")) if get("kind") else ""
     title = formats.phone(value) if key.label == "Phone" else value
     return _Words(title or names.label(key.label), caption, f"/search?{urlencode({'q': value})}")

@@ -2,17 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import Path, Query
+from fastapi import Path
 from pydantic import BaseModel, Field
 
 from casefile.jobs import State
 from casefile.receipts import Outcome, Way
 from webui.imports.receiving import LONGEST_PASSWORD
+from webui.paging import Paged
 
 _LARGEST = 2**53
 Number = Annotated[int, Field(ge=1, le=_LARGEST)]
 InPath = Annotated[int, Path(ge=1, le=_LARGEST)]
-Page = Annotated[int, Query(ge=1, le=10**9)]
 
 
 class Stage(BaseModel):
@@ -90,12 +90,6 @@ class Line(BaseModel):
     row: int | None
     rows: int | None
     cause: str
-
-
-class Paged(BaseModel):
-    page: int
-    size: int
-    total: int
 
 
 class History(Paged):

@@ -5,7 +5,7 @@ It says what the records show and how the sums were worked out. The legal ground
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import time
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -15,6 +15,7 @@ from graph.tracing.purse import DOUBTS, Doubt
 from graph.tracing.requests import FreezeRequests
 from records.account import bank_name
 from records.tracing import Rule
+from webui.formats import moment
 
 UNKNOWN_BANK = "금융회사 미상"
 RULES = {
@@ -80,11 +81,6 @@ def letters(requests: FreezeRequests, sources: pl.DataFrame) -> list[Letter]:
         listed = [_listed(row, into[row["account"],]) for row in accounts.iter_rows(named=True)]
         found.append(Letter(_bank(bank), ", ".join(sorted(cases)), list(_method(requests)), listed))
     return found
-
-
-def moment(at: datetime, precision: int) -> str:
-    """No finer than its row gave it."""
-    return at.strftime({1: "%Y-%m-%d %H:%M:%S", 60: "%Y-%m-%d %H:%M"}.get(precision, "%Y-%m-%d"))
 
 
 def _bank(code: str | None) -> str:

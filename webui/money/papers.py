@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from webui.money.letters import Letter
+from webui.printed_sheets import add_sheet
 
 INVENTED = "지어낸 자료로 만든 예시입니다. 실제로 보내지 마십시오."
 COLUMNS = {
@@ -40,15 +41,12 @@ def workbook(letter: Letter, invented: bool) -> bytes:
     from xlsxwriter import Workbook
 
     with Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
-        sheet = book.add_worksheet("지급정지 요청")
-        sheet.add_write_handler(str, type(sheet).write_string)  # left alone, it guesses at formulas and links
-        boxed = {"border": 1, "valign": "top", "text_wrap": True}
+        boxed, row = {"border": 1, "valign": "top", "text_wrap": True}, 6
+        sheet = add_sheet(book, "지급정지 요청", COLUMNS, row, boxed)
         text, won = (book.add_format(boxed | {"num_format": form}) for form in ("@", "#,##0"))
         sheet.write(0, 0, "지급정지 요청 계좌 내역", book.add_format({"bold": True, "font_size": 15}))
         heading = [f"수신: {letter.bank}", "요청 기관:", "사건번호:", f"관련 신고: {letter.cases or '없음'}"]
         sheet.write_column(1, 0, [*heading, INVENTED if invented else ""])
-        row = top = 6
-        sheet.write_row(top, 0, COLUMNS, book.add_format(boxed | {"bold": True, "bg_color": "#EDF0F4"}))
         for number, account in enumerate(letter.accounts, 1):
             for place, deposit in enumerate(account.deposits):
                 sums = (None, None, None) if place else (account.held, account.balance, account.balance_at)
@@ -61,13 +59,6 @@ def workbook(letter: Letter, invented: bool) -> bytes:
                 for column, cell in enumerate(cells):
                     sheet.write(row, column, cell, won if isinstance(cell, int) else text)
         sheet.write_column(row + 2, 0, [f"※ {line}" for line in letter.method])
-        for column, width in enumerate(COLUMNS.values()):
-            sheet.set_column(column, column, width)
-        sheet.freeze_panes(top + 1, 0)
-        sheet.repeat_rows(top)
-        sheet.set_paper(9)  # A4
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
     return file.getvalue()
 
 

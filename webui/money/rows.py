@@ -2,12 +2,11 @@
 
 import json
 from datetime import datetime
-from math import ceil
 from sqlite3 import Connection
 from typing import Annotated, Any
 
 import polars as pl
-from fastapi import Depends, Query
+from fastapi import Depends
 from pydantic import BaseModel, Field
 
 from casefile import ledger_views
@@ -19,28 +18,12 @@ from records.money import Channel
 from webui.language import _
 from webui.pipeline import OpenCasefile
 
-PageNumber = Annotated[int, Query(ge=1, description="A page past the end gives the last one.")]
-
 
 def _view(casefile: OpenCasefile) -> LedgerView:
     return ledger_views.current(casefile)
 
 
 View = Annotated[LedgerView, Depends(_view)]
-
-
-class Paged(BaseModel):
-    page: int
-    page_size: int
-    total: int
-
-    @classmethod
-    def of(cls, total: int, page: int, size: int) -> "Paged":
-        return cls(page=min(page, max(1, ceil(total / size))), page_size=size, total=total)
-
-    @property
-    def rows(self) -> slice:
-        return slice((self.page - 1) * self.page_size, self.page * self.page_size)
 
 
 class Placed(BaseModel):

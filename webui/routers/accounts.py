@@ -13,8 +13,9 @@ from records.links import Mention, Role
 from webui.access.roles import Viewer
 from webui.language import _
 from webui.money import rows
-from webui.money.rows import Paged, PageNumber, Transfer, View
+from webui.money.rows import Transfer, View
 from webui.money.timeline import timeline
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 

@@ -4,7 +4,6 @@ import json
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from math import ceil
 from sqlite3 import Connection
 from typing import Annotated, Any, Literal
 
@@ -17,6 +16,7 @@ from webui.access.roles import Admin
 from webui.exports import Export, download
 from webui.formats import KOREA
 from webui.language import _
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 
@@ -54,22 +54,14 @@ Wanted = Annotated[audit_entries.Wanted, Depends(_wanted)]
 
 
 @router.get("/api/audit")
-def entries(book: Log, wanted: Wanted, page: Annotated[int, Query(ge=1)] = 1) -> dict[str, Any]:
+def entries(book: Log, wanted: Wanted, page: PageNumber = 1) -> dict[str, Any]:
     """Newest first. `access` is what people did, and `changes` is what changed in the casefile."""
     with book.read() as db:
-        total = audit_entries.count(db, wanted)
-        page = min(page, max(1, ceil(total / PAGE)))
-        found = audit_entries.listed(db, wanted, PAGE, (page - 1) * PAGE)
+        paged = Paged.of(audit_entries.count(db, wanted), page, PAGE)
+        found = audit_entries.listed(db, wanted, PAGE, paged.rows.start)
         actions = audit_entries.actions(db)
     listed = [entry | {"detail": _parsed(entry["detail"])} for entry in found]
-    return {
-        "log": book.log,
-        "total": total,
-        "page": page,
-        "page_size": PAGE,
-        "actions": actions,
-        "entries": listed,
-    }
+    return dict(paged, log=book.log, actions=actions, entries=listed)
 
 
 def _parsed(detail: str) -> dict[str, Any]:
@@ -81,7 +73,7 @@ def _parsed(detail: str) -> dict[str, Any]:
 
 @router.get("/audit", include_in_schema=False)
 def audit_page(request: Request, found: Annotated[dict[str, Any], Depends(entries)]) -> Response:
-    return render(request, "access/audit.html", found)
+    return render(request, "access/audit.html", found | {"paged": found})
 
 
 @router.get("/api/audit/chain")

@@ -19,7 +19,6 @@ router = APIRouter(tags=["calls"])
 
 
 @router.post("/api/calls/{call}/verdicts", status_code=201)
-@router.post("/api/calls/{call}/verdict", status_code=201, include_in_schema=False)  # as triage.js asks
 def record_verdict(person: Investigator, linking: Linker, call: CallId, given: NewVerdict) -> CallVerdict:
     """Supersedes the call's earlier verdicts, which are kept. Its links and ring follow at once."""
     with linking.changing([call]) as db:

@@ -102,7 +102,6 @@ def call_page(
         "entity_name": picture.entity_name,
         "raising": raising,
         "assignees": assignees,
-        "longest_note": verdicts.LONGEST_NOTE,
     }
     return render(request, "calls/call.html", context)
 

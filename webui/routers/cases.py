@@ -18,7 +18,8 @@ from webui.cases.holdings import Holdings, look_up
 from webui.cases.offences import Schedule, schedule
 from webui.cases.timeline import CaseEvent, timeline
 from webui.language import _, keyed
-from webui.money.rows import Paged, PageNumber, View
+from webui.money.rows import View
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 
@@ -37,12 +38,9 @@ class ListedCase(Case):
     holds: bool  # the item that was asked about
 
 
-class CaseList(BaseModel):
+class CaseList(Paged):
     cases: list[ListedCase]
     statuses: dict[CaseStatus, int]
-    total: int
-    page: int
-    size: int
 
 
 class CaseRing(BaseModel):
@@ -91,7 +89,7 @@ def list_cases(
         )
         for one in found[paged.rows]
     ]
-    return CaseList(cases=listed, statuses=statuses, total=paged.total, page=paged.page, size=SIZE)
+    return CaseList(cases=listed, statuses=statuses, **dict(paged))
 
 
 @router.get("/cases", include_in_schema=False)

@@ -26,7 +26,7 @@ from webui.explorer.answers import LARGEST_VIEW
 from webui.explorer.catalogue import GraphSchema, SavedQuery
 from webui.explorer.edges import Drawing, drawing
 from webui.exports import Export, download
-from webui.language import _
+from webui.language import _, pgettext
 from webui.needs.querying import BUSY, CROWDED, Querying
 from webui.pipeline import Graph, provided
 from webui.rendering import render
@@ -104,7 +104,7 @@ def run(request: Request, person: Viewer, graph: Graph, console: Console, asked:
     note(request, rows=len(answer.rows), more=answer.more)
     return QueryResult(
         columns=answer.columns,
-        headings=[names.term("column", name) if asked.saved else name for name in answer.columns],
+        headings=[pgettext("column", name) if asked.saved else name for name in answer.columns],
         rows=answer.rows,
         more=answer.more,
         seconds=round(time.monotonic() - began, 3),

@@ -10,7 +10,7 @@ from casefile.erased import Erasure, PasswordNeeded
 from records import pseudonyms
 from webui.access.log import note
 from webui.access.roles import Admin
-from webui.exports import LONGEST_REASON, SHORTEST_REASON
+from webui.exports import LONGEST_REASON, stated
 from webui.imports import words
 from webui.language import _
 from webui.needs.erasing import Erasing
@@ -54,8 +54,7 @@ def foresee(
 @router.post("/api/erasures")
 def erase(request: Request, asked: Erase, person: Admin, casefile: OpenCasefile, eraser: Eraser) -> Erasure:
     """Answers once the bytes are gone. 423 asks for the password of a locked table."""
-    if len(reason := asked.reason.strip()) < SHORTEST_REASON:
-        raise HTTPException(422, _("State a reason. It goes into the audit log."))
+    reason = stated(asked.reason)
     _known(asked, casefile)
     try:
         erasure = eraser.erase(asked.calls, asked.imports, reason, asked.password)

@@ -163,12 +163,14 @@ def grounds(person: Viewer, casefile: OpenCasefile, link: str) -> LinkGrounds:
     if not found:
         raise HTTPException(404, _("The graph has no such link."))
     (row,) = found
-    spell = {"phone": formats.phone, "account": formats.account, "money": formats.account}.get(
-        row["basis"], str
-    )
+    value = row["value"] and formats.thing(row["value"], row["basis"])
     return LinkGrounds(
-        shared=": ".join(filter(None, (_(row["shared"]), row["value"] and spell(row["value"])))),
-        quotes=[(row[f"name_{end}"], row[f"quote_{end}"]) for end in "ab" if row[f"quote_{end}"]],
+        shared=": ".join(filter(None, (_(row["shared"]), value))),
+        quotes=[
+            (formats.member_name(row[f"name_{end}"], row[end]), row[f"quote_{end}"])
+            for end in "ab"
+            if row[f"quote_{end}"]
+        ],
         caveat=_(row["caveat"]) if row["note"] else None,
         decided_by=row["decided_by"],
         decided_note=row["decided_note"],

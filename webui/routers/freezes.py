@@ -11,15 +11,15 @@ from pydantic import BaseModel, Field
 from casefile import freezes, namings
 from casefile.freezes import Freeze
 from casefile.ledger_view import LedgerView
-from casefile.verdicts import LONGEST_NOTE
-from ingest.hiding import hidden
 from records.links import Mention
 from webui.access.roles import Investigator, Viewer
 from webui.formats import segment
 from webui.language import _
-from webui.money.rows import Paged, PageNumber, View
+from webui.money.rows import View
+from webui.paging import Paged, PageNumber, ordered
 from webui.pipeline import OpenCasefile
 from webui.rendering import redirect, render
+from webui.triage import Note
 
 PAGE = 50
 MESSAGES = ["A step of a freeze cannot be dated in the future."]
@@ -31,7 +31,7 @@ class NewFreezeStep(BaseModel):
     accounts: list[Annotated[str, Field(max_length=200)]] = Field(min_length=1, max_length=1_000)
     status: Freeze
     day: date = Field(default_factory=freezes.today, description="When the step was taken.")
-    note: str = Field("", max_length=LONGEST_NOTE)
+    note: Note = ""
 
 
 class ListedAccount(BaseModel):
@@ -57,7 +57,7 @@ def record_freeze(person: Investigator, casefile: OpenCasefile, view: View, new:
         for account in dict.fromkeys(new.accounts):
             if not _known(db, view, account):
                 raise HTTPException(404, _("No statement, report or call names this account."))
-            freezes.record(db, account, new.status, new.day, hidden(new.note), person.name)
+            freezes.record(db, account, new.status, new.day, new.note, person.name)
 
 
 @router.post("/freezes", include_in_schema=False)
@@ -87,8 +87,7 @@ def accounts(
     )
     if freeze:
         found = found.drop_nulls("freeze") if freeze == "any" else found.filter(freeze=str(freeze))
-    found = found.with_columns(pl.col("transfers", "stood_out").fill_null(0))
-    found = found.sort(sort.lstrip("-"), descending=sort.startswith("-"), maintain_order=True)
+    found = ordered(found.with_columns(pl.col("transfers", "stood_out").fill_null(0)), sort)
     paged = Paged.of(found.height, page, PAGE)
     return Accounts.model_validate(dict(paged, accounts=found[paged.rows].to_dicts()))
 

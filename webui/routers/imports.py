@@ -15,57 +15,50 @@ from webui.access.log import note
 from webui.access.roles import Investigator
 from webui.exports import Export, Reveal, attachment, download
 from webui.imports.causes import said
-from webui.imports.shapes import Chosen, Files, History, InPath, Job, Lines, Page, Undo
+from webui.imports.shapes import Chosen, Files, History, InPath, Job, Lines, Undo
 from webui.language import _
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
-from webui.routers.imports_intake import queued
-from webui.routers.jobs import Worker
+from webui.routers.jobs import Worker, queued, title_of
 
 router = APIRouter()
 DELIVERIES_A_PAGE, FILES_A_PAGE, LINES_A_PAGE = 20, 50, 100
 
 
 @router.get("/api/imports")
-def history(person: Investigator, casefile: OpenCasefile, page: Page = 1) -> History:
+def history(person: Investigator, casefile: OpenCasefile, page: PageNumber = 1) -> History:
     """Every delivery, from the browser or the command line, newest first."""
-    size = DELIVERIES_A_PAGE
     with casefile.read() as db:
-        found, total = deliveries.listing(db, size, (page - 1) * size), deliveries.count(db)
-    return History.model_validate(
-        {"page": page, "size": size, "total": total, "deliveries": found.to_dicts()}
-    )
+        paged = Paged.of(deliveries.count(db), page, DELIVERIES_A_PAGE)
+        found = deliveries.listing(db, paged.page_size, paged.rows.start)
+    return History.model_validate(dict(paged, deliveries=found.to_dicts()))
 
 
 @router.get("/api/imports/{delivery}")
-def files(delivery: InPath, person: Investigator, casefile: OpenCasefile, page: Page = 1) -> Files:
+def files(delivery: InPath, person: Investigator, casefile: OpenCasefile, page: PageNumber = 1) -> Files:
     """Those that need a look come first."""
-    size = FILES_A_PAGE
     with casefile.read() as db:
-        whole = deliveries.listing(db, only=delivery).to_dicts()
-        found = _said(deliveries.receipts(db, delivery, size, (page - 1) * size))
-    if not whole:
-        raise HTTPException(404, _("There is no such import."))
-    paging = {"page": page, "size": size, "total": whole[0]["files"]}
-    return Files.model_validate(paging | {"delivery": whole[0], "files": found.to_dicts()})
+        if not (whole := deliveries.listing(db, only=delivery).to_dicts()):
+            raise HTTPException(404, _("There is no such import."))
+        paged = Paged.of(whole[0]["files"], page, FILES_A_PAGE)
+        found = _said(deliveries.receipts(db, delivery, paged.page_size, paged.rows.start))
+    return Files.model_validate(dict(paged, delivery=whole[0], files=found.to_dicts()))
 
 
 @router.get("/api/imports/files/{receipt}")
-def lines(receipt: InPath, person: Investigator, casefile: OpenCasefile, page: Page = 1) -> Lines:
+def lines(receipt: InPath, person: Investigator, casefile: OpenCasefile, page: PageNumber = 1) -> Lines:
     """Its refused rows, then its notices. A table in no known layout has a preview."""
     with casefile.read() as db:
         file = _receipt(db, receipt)
         found = deliveries.lines(db, [] if file["cause"] else [receipt])
         held = [one for one in deliveries.holds(db, file["delivery"], "columns") if one["receipt"] == receipt]
-    return Lines.model_validate(
-        {
-            "page": page,
-            "size": LINES_A_PAGE,
-            "total": found.height,
-            "file": file | {"cause": file["cause"] and said(file["cause"])},
-            "lines": _said(found.slice((page - 1) * LINES_A_PAGE, LINES_A_PAGE)).to_dicts(),
-            "preview": json.loads(held[0]["preview"]) | {"locked": held[0]["locked"]} if held else None,
-        }
-    )
+    paged = Paged.of(found.height, page, LINES_A_PAGE)
+    parts = {
+        "file": file | {"cause": file["cause"] and said(file["cause"])},
+        "lines": _said(found[paged.rows]).to_dicts(),
+        "preview": json.loads(held[0]["preview"]) | {"locked": held[0]["locked"]} if held else None,
+    }
+    return Lines.model_validate(dict(paged) | parts)
 
 
 @router.get("/api/imports/files/{receipt}/original")
@@ -117,8 +110,8 @@ def undo(asked: Undo, person: Investigator, casefile: OpenCasefile, worker: Work
         raise HTTPException(409, said(losses.HAS_WORK))
     with casefile.read() as db:
         delivery = asked.delivery or deliveries.first_with(db, removal.imports[0])
-    title = deliveries.title(removal.paths) + (f" ({len(removal.paths):,})" if removal.paths[1:] else "")
-    return queued(worker, "undo", title, {"imports": removal.imports, "shelve": asked.shelve}, delivery)
+    detail = {"imports": removal.imports, "shelve": asked.shelve}
+    return queued(worker, "undo", title_of(removal.paths), detail, delivery)
 
 
 def _receipt(db: Connection, receipt: int) -> dict[str, Any]:

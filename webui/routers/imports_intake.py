@@ -11,7 +11,6 @@ from casefile.connections import explained
 from casefile.folder import Casefile
 from casefile.receipts import Way
 from casefile.uploads import Upload
-from ingest.hiding import hidden
 from records.errors import RingtraceError
 from records.pseudonyms import NO_UPLOADS
 from webui.access.limits import largest_body
@@ -25,7 +24,7 @@ from webui.imports.typed import Report, Transcript, Typed
 from webui.language import _
 from webui.needs.jobs import Working
 from webui.pipeline import OpenCasefile
-from webui.routers.jobs import Worker, shown
+from webui.routers.jobs import Worker, queued, title_of
 
 router = APIRouter()
 LARGEST_UPLOAD = 4 * 1024**3
@@ -44,21 +43,6 @@ def _real(person: Investigator, casefile: OpenCasefile) -> Casefile:
 Real = Annotated[Casefile, Depends(_real)]
 
 
-def queued(
-    worker: Working,
-    kind: str,
-    title: str,
-    detail: dict[str, Any],
-    delivery: int | None = None,
-    password: str = "",
-    job: str | None = None,
-) -> Job:
-    worker.queue(job := job or jobs.new_id(), kind, hidden(title), detail, delivery, password)
-    found = worker.jobs.get(job)
-    assert found
-    return shown(found)
-
-
 @router.post("/api/imports", status_code=202, openapi_extra=UPLOAD)
 @largest_body(LARGEST_UPLOAD)
 async def upload(request: Request, casefile: Real, worker: Worker) -> Job:
@@ -68,7 +52,7 @@ async def upload(request: Request, casefile: Real, worker: Worker) -> Job:
         with explained(casefile.uploads):
             password = await receive(request, files)
         note(request, job=job, files=len(files.names))
-        title = deliveries.title(files.names) + (f" ({len(files.names):,})" if files.names[1:] else "")
+        title = title_of(files.names)
         return await run_in_threadpool(
             queued, worker, "import", title, {"way": Way.UPLOAD}, None, password, job
         )

@@ -1,11 +1,13 @@
 """Long writes: what waits, how far each has come, and cancelling."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
-from casefile import jobs
+from casefile import deliveries, jobs
+from ingest.hiding import hidden
 from webui.access.log import unlogged
 from webui.access.roles import Investigator
 from webui.imports.causes import said
@@ -20,9 +22,28 @@ Worker = Annotated[Working, provided(Working)]
 FAILURES_SHOWN = timedelta(hours=1)
 
 
-def shown(job: jobs.Job) -> Job:
+def _shown(job: jobs.Job) -> Job:
     stages = [Stage(name=name, done=done, total=total) for name, done, total in job.stages]
     return Job.model_validate(vars(job) | {"stages": stages, "error": job.error and said(job.error)})
+
+
+def queued(
+    worker: Working,
+    kind: str,
+    title: str,
+    detail: dict[str, Any],
+    delivery: int | None = None,
+    password: str = "",
+    job: str | None = None,
+) -> Job:
+    worker.queue(job := job or jobs.new_id(), kind, hidden(title), detail, delivery, password)
+    found = worker.jobs.get(job)
+    assert found
+    return _shown(found)
+
+
+def title_of(paths: Sequence[str]) -> str:
+    return deliveries.title(paths) + (f" ({len(paths):,})" if paths[1:] else "")
 
 
 @router.get("/api/jobs")
@@ -30,14 +51,14 @@ def shown(job: jobs.Job) -> Job:
 def listing(person: Investigator, worker: Worker) -> list[Job]:
     """Those that wait or run, in their order, and those that failed in the last hour."""
     since = (datetime.now(UTC) - FAILURES_SHOWN).isoformat(timespec="seconds")
-    return [shown(job) for job in worker.jobs.pending() + worker.jobs.failed_since(since)]
+    return [_shown(job) for job in worker.jobs.pending() + worker.jobs.failed_since(since)]
 
 
 @router.get("/api/jobs/{job}")
 @unlogged
 def one(job: str, person: Investigator, worker: Worker) -> Job:
     if found := worker.jobs.get(job):
-        return shown(found)
+        return _shown(found)
     raise HTTPException(404, _("There is no such job."))
 
 

@@ -1,26 +1,26 @@
 """Links, and people's decisions on them."""
 
 from datetime import datetime
+from sqlite3 import Connection
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from casefile import decisions, links, ring_views
-from casefile.verdicts import LONGEST_NOTE
-from ingest.hiding import hidden
 from records.grounds import Note
 from records.links import Decision, Kind, Mention, Role, Standing
+from webui import triage
 from webui.access.roles import Investigator, Viewer
 from webui.exports import Export, download
 from webui.language import _, keyed
 from webui.needs.linking import Linking
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile, provided
 from webui.rendering import render
 
 SIZE = 10
-Page = Annotated[int, Query(ge=1, le=10**7)]
 router = APIRouter(tags=["rings"])
 MESSAGES = (
     *links.SHARED.values(),
@@ -54,11 +54,8 @@ class Link(BaseModel):
     decided_note: str | None
 
 
-class Links(BaseModel):
+class Links(Paged):
     links: list[Link]
-    total: int
-    page: int
-    size: int
 
 
 class Decided(BaseModel):
@@ -67,7 +64,7 @@ class Decided(BaseModel):
         None, description="Also every link that holds this call or report in its ring."
     )
     decision: Decision | None = Field(description="Null undoes a decision.")
-    note: str = Field("", max_length=LONGEST_NOTE)
+    note: triage.Note = ""
 
 
 class PastDecision(BaseModel):
@@ -77,6 +74,15 @@ class PastDecision(BaseModel):
     at: datetime
 
 
+def page_of_links(
+    db: Connection, standing: Standing | None, kind: Kind | None, touching: list[str] | None, page: int
+) -> tuple[list[dict[str, Any]], Paged]:
+    found, total = links.page(db, standing, kind, touching, SIZE, (min(page, 2**53) - 1) * SIZE)
+    if (paged := Paged.of(total, page, SIZE)).page != page:
+        found = links.page(db, standing, kind, touching, SIZE, paged.rows.start)[0]
+    return found.to_dicts(), paged
+
+
 @router.get("/api/links", response_model=Links)
 def listed(
     person: Viewer,
@@ -84,18 +90,20 @@ def listed(
     standing: Standing | None = None,
     kind: Kind | None = None,
     member: str | None = None,
-    page: Page = 1,
+    page: PageNumber = 1,
 ) -> dict[str, Any]:
     """Strongest first. With no `member`, the standing is `suggested` unless another is asked for."""
     standing = standing or (None if member else Standing.SUGGESTED)
     with casefile.read() as db:
-        found, total = links.page(db, standing, kind, [member] if member else None, SIZE, (page - 1) * SIZE)
-    return {"links": found.to_dicts(), "total": total, "page": page, "size": SIZE, "standing": standing}
+        found, paged = page_of_links(db, standing, kind, [member] if member else None, page)
+    return dict(paged, links=found, standing=standing)
 
 
 @router.get("/links", include_in_schema=False)
 def links_page(request: Request, found: Annotated[dict[str, Any], Depends(listed)]) -> HTMLResponse:
-    return render(request, "rings/links.html", {**found, "kinds": Kind, "standings": Standing})
+    return render(
+        request, "rings/links.html", {**found, "paged": found, "kinds": Kind, "standings": Standing}
+    )
 
 
 @router.post("/api/links/decisions", response_model=list[Link])
@@ -108,7 +116,7 @@ def decide(
     """Accept or reject links, or undo that. Rings are drawn again at once."""
     with linking.changing() as db:
         chosen = [*asked.links, *(ring_views.holding(db, asked.member) if asked.member else ())]
-        decisions.record(db, chosen, asked.decision, hidden(asked.note), "")
+        decisions.record(db, chosen, asked.decision, asked.note, "")
     with casefile.read() as db:
         return links.by_id(db, chosen).to_dicts()
 

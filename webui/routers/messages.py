@@ -8,12 +8,13 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from casefile.people import Role
+from webui import formats
 from webui.access.roles import Anyone
 from webui.language import catalogue, keyed
 from webui.workbooks import HEADINGS
 
 router = APIRouter()
-MESSAGES = (*Role, *(keyed(name, "column") for name in HEADINGS))
+MESSAGES = (*Role, *formats.MESSAGES, *(keyed(name, "column") for name in HEADINGS))
 
 
 @router.get("/messages/{language}.js", include_in_schema=False)

@@ -1,7 +1,6 @@
 """The queue: calls by score, each with what the model weighed most."""
 
 from datetime import date
-from math import ceil
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -15,7 +14,7 @@ from webui.access.roles import Viewer
 from webui.calls.shapes import Call, ShortFact
 from webui.exports import Export, download
 from webui.language import _
-from webui.money.rows import Paged, PageNumber
+from webui.paging import Paged, PageNumber, pages
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 from webui.triage import assignable
@@ -88,7 +87,7 @@ def queue(person: Viewer, casefile: OpenCasefile, wanted: Asked, page: PageNumbe
         invented=casefile.invented,
         status=next(tab for tab, status in TABS.items() if status == wanted.status),
         counts={tab: counts[status] for tab, status in TABS.items()},
-        pages=max(1, ceil(paged.total / PAGE)),
+        pages=pages(paged.total, PAGE),
         calls=listed,
     )
 

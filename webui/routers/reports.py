@@ -7,10 +7,12 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
 from casefile import ledger_views
+from webui import formats
 from webui.access.roles import Viewer
 from webui.exports import Export, download
 from webui.language import _
-from webui.money.rows import Paged, PageNumber, Report, View
+from webui.money.rows import Report, View
+from webui.paging import Paged, PageNumber, ordered
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 
@@ -35,15 +37,14 @@ def _matching(reports: pl.DataFrame, text: str, sort: str) -> pl.DataFrame:
         return words.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\s\-]", "")
 
     if text:
+        text = formats.stored_report_name(text)
         wanted = pl.select(squeezed(pl.lit(text))).item()
         # What rings and cases call a report that has no case number, and so link here with.
         unnumbered = pl.format("report {}", "transfer") == text
         reports = reports.filter(
             pl.any_horizontal(unnumbered, squeezed(pl.col(_SEARCHED)).str.contains(wanted, literal=True))
         )
-    return reports.sort(
-        sort.lstrip("-"), descending=sort.startswith("-"), nulls_last=True, maintain_order=True
-    )
+    return ordered(reports, sort)
 
 
 @router.get("/api/reports")

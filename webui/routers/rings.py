@@ -15,12 +15,13 @@ from records.links import Mention, Role, Standing
 from webui.access.roles import Viewer
 from webui.exports import Export, download
 from webui.language import _
+from webui.paging import Paged, PageNumber, ordered
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 from webui.ring_picture import picture
-from webui.routers.links import SIZE, Link, Page
+from webui.routers.links import Link, page_of_links
 
-LISTED = 50
+LISTED, LISTED_OF_ONE = 50, 12
 Sort = Annotated[str, Query(pattern=f"^-?({'|'.join(list(rings.RINGS)[1:])})$")]
 router = APIRouter(tags=["rings"])
 
@@ -37,11 +38,8 @@ class Ring(BaseModel):
     last: datetime | None
 
 
-class Rings(BaseModel):
+class Rings(Paged):
     rings: list[Ring]
-    total: int
-    page: int
-    size: int
 
 
 class Member(BaseModel):
@@ -73,34 +71,38 @@ class WholeRing(BaseModel):
 
 
 @router.get("/api/rings", response_model=Rings)
-def listed(person: Viewer, casefile: OpenCasefile, sort: Sort = "-victims", page: Page = 1) -> dict[str, Any]:
+def listed(
+    person: Viewer, casefile: OpenCasefile, sort: Sort = "-victims", page: PageNumber = 1
+) -> dict[str, Any]:
     with casefile.read() as db:
         found, raised = rings.listing(db), ring_views.waiting(db)
-    found = found.sort(sort.lstrip("-"), descending=sort[0] == "-", nulls_last=True, maintain_order=True)
-    shown = found.slice((page - 1) * LISTED, LISTED).to_dicts()
+    paged = Paged.of(found.height, page, LISTED)
     sums = found.select(pl.col("calls", "victims", "loss").sum()).row(0, named=True)
-    return {"rings": shown, "total": found.height, "page": page, "size": LISTED, "sort": sort} | {
-        "sums": sums,
-        "raised": raised,
-    }
+    return dict(paged, rings=ordered(found, sort)[paged.rows].to_dicts(), sort=sort, sums=sums, raised=raised)
 
 
 @router.get("/rings", include_in_schema=False)
 def rings_page(request: Request, found: Annotated[dict[str, Any], Depends(listed)]) -> HTMLResponse:
-    return render(request, "rings/list.html", found)
+    return render(request, "rings/list.html", found | {"paged": found})
 
 
 @router.get("/api/rings/{ring}", response_model=WholeRing)
 def whole(
-    person: Viewer, casefile: OpenCasefile, ring: str, standing: Standing = Standing.STRONG, page: Page = 1
+    person: Viewer,
+    casefile: OpenCasefile,
+    ring: str,
+    standing: Standing = Standing.STRONG,
+    page: PageNumber = 1,
 ) -> dict[str, Any]:
     """With a page of its links in one standing. A ring that has merged gives the one that it is now in."""
     view = ledger_views.current(casefile)
     with casefile.read() as db:
         number = _number(db, ring)
         members = ring_views.members(db, number)
-        pages = {
-            one: links.page(db, one, None, members["member"], SIZE * (one == standing), (page - 1) * SIZE)
+        ids = members["member"].to_list()
+        shown, paged = page_of_links(db, standing, None, ids, page)
+        counts = {
+            one: paged.total if one == standing else links.page(db, one, None, ids, 0, 0)[1]
             for one in (Standing.STRONG, Standing.SUGGESTED, Standing.ACCEPTED, Standing.REJECTED)
         }
         return {
@@ -108,18 +110,24 @@ def whole(
             "things": _things(ring_views.uses(db, number), view).to_dicts(),
             "members": members.to_dicts(),
             "raised": ring_views.raised(db, number).to_dicts(),
-            "links": pages[standing][0].to_dicts(),
-            "counts": {one: total for one, (_links, total) in pages.items()},
+            "links": shown,
+            "counts": counts,
             "standing": standing,
-            "page": page,
+            "links_page": paged,
         }
 
 
 @router.get("/rings/{ring}", include_in_schema=False)
 def ring_page(
-    request: Request, found: Annotated[dict[str, Any], Depends(whole)], members: Page = 1, things: Page = 1
+    request: Request,
+    found: Annotated[dict[str, Any], Depends(whole)],
+    members: PageNumber = 1,
+    things: PageNumber = 1,
 ) -> HTMLResponse:
-    paging = {"size": SIZE, "listed": 12, "members_page": members, "things_page": things}
+    paging = {
+        "members_page": Paged.of(len(found["members"]), members, LISTED_OF_ONE),
+        "things_page": Paged.of(len(found["things"]), things, LISTED_OF_ONE),
+    }
     return render(request, "rings/ring.html", found | paging)
 
 

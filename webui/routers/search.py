@@ -5,8 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from webui.access.roles import Viewer
-from webui.money.rows import PageNumber, View
+from webui.money.rows import View
 from webui.needs.minimal import Disguising
+from webui.paging import PageNumber
 from webui.pipeline import OpenCasefile, provided
 from webui.rendering import render
 from webui.search import groups

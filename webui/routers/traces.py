@@ -1,10 +1,9 @@
 """A trace: its diagram, where the money is, and the accounts that could be frozen."""
 
 from datetime import datetime
-from typing import Annotated
 
 import polars as pl
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from casefile import freezes
@@ -19,9 +18,10 @@ from webui.exports import Export, download
 from webui.language import _
 from webui.money.diagram import draw
 from webui.money.folding import fold
-from webui.money.rows import Paged, PageNumber, Placed, View
+from webui.money.rows import Placed, View
 from webui.money.starts import Started, Tracer
 from webui.needs.tracing import CATCHING_UP
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 
@@ -85,7 +85,7 @@ def trace(
     tracer: Tracer,
     start: Started,
     page: PageNumber = 1,
-    endings_page: Annotated[int, Query(ge=1)] = 1,
+    endings_page: PageNumber = 1,
 ) -> Traced:
     """Follow the money paid into an account, or lost in one report, or else in every report."""
     found = tracer.trace(start)

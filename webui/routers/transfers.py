@@ -15,7 +15,8 @@ from webui.access.roles import Viewer
 from webui.exports import Export, download
 from webui.language import _
 from webui.money import rows
-from webui.money.rows import Paged, PageNumber, Transfer, View
+from webui.money.rows import Transfer, View
+from webui.paging import Paged, PageNumber
 from webui.pipeline import OpenCasefile
 from webui.rendering import render
 from webui.triage import assignable
@@ -79,8 +80,10 @@ def export_transfers(permit: Export, casefile: OpenCasefile, wanted: Asked) -> R
     with casefile.read() as db:
         places = transfer_queue.select(db, view, wanted)[0]
         if permit.format == "xlsx" and len(places) > WORKBOOK_ROWS:
-            refusal = _("A workbook takes %(count)s transfers. Filter them, or choose CSV.")
-            raise HTTPException(422, refusal % {"count": f"{WORKBOOK_ROWS:,}"})
+            most = f"{WORKBOOK_ROWS:,}"
+            raise HTTPException(
+                422, _("A workbook takes %(count)s transfers. Filter them, or choose CSV.", count=most)
+            )
         table = view.described(db, view.transfers[places])
     reasons = {signs: rows.reason(signs) for signs in table["signs"].drop_nulls().unique()}
     table = table.with_columns(reason=pl.col("signs").replace(reasons)).drop("signs", "memo")

@@ -10,7 +10,7 @@ from casefile import cases, lookup, rings
 from casefile.ledger_view import LedgerView
 from casefile.phrases import SHORTEST, Numbers
 from records.links import IDENTIFIERS, Mention
-from webui.money.rows import Paged
+from webui.paging import Paged
 from webui.search import calls
 from webui.search.asked import Asked, read
 from webui.search.hits import Found, Name

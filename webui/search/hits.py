@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from records import links
 from webui.calls.shapes import Call
-from webui.money.rows import Paged, Report
+from webui.money.rows import Report
+from webui.paging import Paged
 
 Hit = TypeVar("Hit")
 Name = Literal["accounts", "identifiers", "personas", "calls", "reports", "counterparties", "rings", "cases"]

@@ -1,5 +1,5 @@
 // Choosing a case from any page, and the "Add to a case" buttons.
-import { api, el, t, toast } from "/static/shell.js";
+import { api, busy, el, t, toast } from "/static/shell.js";
 
 document.head.append(el("link", { rel: "stylesheet", href: "/static/case_picker.css" }));
 
@@ -27,12 +27,7 @@ export async function chooseCase({ kind = "", item = "" } = {}) {
   }
   async function open(event) {
     event.preventDefault();
-    event.submitter.disabled = true;
-    try {
-      choose(await api("/api/cases", { json: { title: input.value } }));
-    } finally {
-      event.submitter.disabled = false;
-    }
+    choose(await busy(event.submitter, () => api("/api/cases", { json: { title: input.value } })));
   }
   let timer;
   const label = t("Find a case, or name a new one");

@@ -1,18 +1,9 @@
 // Changing a case. Nothing that was typed is dropped: not by another person's edit, and not by a reload.
-import { api, confirmed, el, reload, t, toast } from "/static/shell.js";
+import { api, busy, confirmed, el, reload, t, toast } from "/static/shell.js";
 
 const page = document.getElementById("case")?.dataset;
 const address = (path) => `/api/cases/${page.case}${path && `/${path}`}`;
 const note = document.querySelector("[data-new-note]");
-
-async function busy(button, work) {
-  button.disabled = true;
-  try {
-    await work();
-  } finally {
-    button.disabled = false;
-  }
-}
 
 function onSubmit(form, work) {
   if (!form) return;

@@ -77,6 +77,15 @@ export async function api(url, options) {
   return response.status === 204 ? null : response.json();
 }
 
+export async function busy(button, work) {
+  button.disabled = true;
+  try {
+    return await work();
+  } finally {
+    button.disabled = false;
+  }
+}
+
 /** Resolves to the form's data, or to null if the dialog is closed. */
 function answer(dialog) {
   const form = dialog.querySelector("form");
@@ -174,7 +183,7 @@ document.addEventListener("submit", async (event) => {
   form.requestSubmit(event.submitter);
 }, true);
 
-// An empty field would reach the server as "", which is no date or number.
+// Blank filters stay out of the address.
 document.addEventListener("formdata", ({ target, formData }) => {
   if (target.getAttribute("method") !== "get") return;
   for (const name of new Set(formData.keys())) if (!formData.getAll(name).some(Boolean)) formData.delete(name);

@@ -1,6 +1,6 @@
 // Freeze requests from the ticked accounts of a trace.
 
-import { api, confirmed, download, el, t, toast, withReason } from "./shell.js";
+import { api, confirmed, download, el, t, toast, withReason } from "/static/shell.js";
 
 const ticks = () => [...document.querySelectorAll("#requests [name=freeze]")];
 const state = () => new URLSearchParams(location.search);

@@ -1,6 +1,6 @@
 // Triage of a queue from the keyboard. templates/triage.html has the markup.
 
-import { api, typing } from "./shell.js";
+import { api, typing } from "/static/shell.js";
 
 const bar = document.querySelector("[data-triage]");
 const rows = [...document.querySelectorAll("[data-item]")];
@@ -45,7 +45,7 @@ function post(row, part, json) {
 }
 
 async function judge(row, verdict, note = "") {
-  await post(row, "verdict", { verdict, note });
+  await post(row, bar.dataset.judging, { verdict, note });
   const [pill, remark] = ["verdict", "note"].map((part) => row.querySelector(`[data-${part}]`));
   pill.dataset.verdict = verdict;
   pill.className = `pill ${verdict}`;

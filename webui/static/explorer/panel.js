@@ -1,10 +1,11 @@
 // The explorer's side panel.
-import { api, el, number, t, toast, won } from "/static/shell.js";
+import { el, number, t, toast, won } from "/static/shell.js";
+import { askToDecide } from "/static/links.js";
 import { dot, icon, settings } from "/static/explorer/canvas.js";
 import { aboutEdge, aboutNode, quotation, section, stored } from "/static/explorer/facts.js";
 import { nodeLine } from "/static/explorer/finder.js";
 
-const dialog = document.getElementById("decision-dialog");
+const decides = Boolean(document.getElementById("decision-dialog"));
 const button = (picture, label, onclick, kind = "") => el("button", { type: "button", class: `button small ${kind}`, onclick }, picture && icon(picture), label);
 const waiting = () => el("p", {}, el("span", { class: "spinner" }));
 
@@ -121,24 +122,15 @@ export class Panel {
       link.quotes.map(([name, quote]) => el("div", {}, el("small", {}, name), quotation(quote))),
       link.caveat && el("p", { class: "notice warning" }, link.caveat),
       link.decided_by && el("p", { class: "quiet" }, [link.decided_by, link.decided_note].filter(Boolean).join(" · ")),
-      dialog && el("div", { class: "actions" }, link.decided_by ? decide(t("Undo the decision"), null) : [decide(t("Accept"), "accepted"), decide(t("Reject"), "rejected", "danger")]),
+      decides && el("div", { class: "actions" }, link.decided_by ? decide(t("Undo the decision"), null) : [decide(t("Accept"), "accepted"), decide(t("Reject"), "rejected", "danger")]),
     ]);
   }
 
   #decide(link, label, decision) {
-    const form = dialog.querySelector("form");
-    const effects = { accepted: t("Both ends go into one ring, whatever their scores."), rejected: t("This link no longer counts. Its ends may still meet through others.") };
-    form.reset();
-    dialog.querySelector("h2").textContent = label;
-    dialog.querySelector("#decision-effect").textContent = effects[decision] ?? t("The link is left to its strength again.");
-    form.onsubmit = async (event) => {
-      event.preventDefault();
-      await api("/api/links/decisions", { json: { links: [link], decision, note: form.note.value } });
-      dialog.close();
+    askToDecide(label, { links: [link], decision }, () => {
       toast(t("Saved."));
       this.#answers.clear();
-      await this.view.refresh();
-    };
-    dialog.showModal();
+      return this.view.refresh();
+    });
   }
 }
