@@ -14,6 +14,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from sqlite3 import Connection
 
+from casefile.amendments import amending
+
 STRIKE = "strike"
 
 _author: ContextVar[str | None] = ContextVar("author", default=None)
@@ -51,13 +53,11 @@ def strike(db: Connection, details: Mapping[int, Mapping[str, object]]) -> None:
 
     A new entry vouches for each as it now stands, so it can be changed no more quietly than before.
     """
-    trigger = "audit_is_never_changed"
-    (again,) = db.execute("SELECT sql FROM sqlite_schema WHERE name = ?", (trigger,)).fetchone()
-    db.execute(f"DROP TRIGGER {trigger}")
     sql, vouched = "UPDATE audit SET detail = ? WHERE id = ? RETURNING digest, at, author, action, detail", {}
-    for number, detail in details.items():
-        vouched[number] = _digest(*db.execute(sql, (json.dumps(detail, sort_keys=True), number)).fetchone())
-    db.execute(again)
+    with amending(db, "audit"):
+        for number, detail in details.items():
+            entry = db.execute(sql, (json.dumps(detail, sort_keys=True), number)).fetchone()
+            vouched[number] = _digest(*entry)
     log(db, STRIKE, {"entries": vouched})
 
 

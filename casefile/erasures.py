@@ -6,10 +6,10 @@ from sqlite3 import Connection
 import polars as pl
 
 from casefile import ledger, shelf
+from casefile.erased import ERASED
 from casefile.imports import Original
 from casefile.tables import AMONG, NUMBERS, fetch, listed
 
-ERASED = "(erased)"
 _SOURCES = pl.Schema(
     {"call": pl.String, "name": pl.String, "import": pl.Int64, "path": pl.String, "sha256": pl.String}
     | {"row": pl.Int32}

@@ -28,6 +28,11 @@ class Loss:
     heirs: pl.DataFrame = field(repr=False)  # entry, heir: an entry that goes, and one that stays for it
     refit: bool  # whether the workspace's mixture may have learnt from these rows
 
+    @property
+    def orphans(self) -> pl.Series:
+        """The entries that have no heir."""
+        return self.entries.filter(~self.entries.is_in(self.heirs["entry"].implode()))
+
 
 @dataclass(frozen=True)
 class Removal:
@@ -85,7 +90,6 @@ def of(db: Connection, imports: Iterable[int]) -> Loss:
 
 
 def told(db: Connection, loss: Loss) -> Removal:
-    orphans = loss.entries.filter(~loss.entries.is_in(loss.heirs["entry"].implode()))
     return Removal(
         loss.imports,
         loss.paths,
@@ -96,7 +100,7 @@ def told(db: Connection, loss: Loss) -> Removal:
         loss.transfers.len(),
         loss.heirs["heir"].n_unique(),
         loss.refit,
-        shelf.count(db, loss.calls, orphans),
+        shelf.count(db, loss.calls, loss.orphans),
     )
 
 

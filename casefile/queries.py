@@ -29,9 +29,24 @@ def keep(db: Connection, name: str, asked: dict[str, Any], rows: int | None) -> 
 
 def recent(db: Connection, name: str) -> list[dict[str, Any]]:
     """Newest first."""
-    if not db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'queries'").fetchone():
+    if not _any_kept(db):
         return []
     sql = f"SELECT asked, at, rows FROM queries WHERE user IS {_USER} ORDER BY id DESC"
     return [
         json.loads(asked) | {"at": at, "rows": rows} for asked, at, rows in db.execute(sql, {"name": name})
     ]
+
+
+def everyones(db: Connection) -> dict[int, Any]:
+    """What was asked, by id."""
+    kept = db.execute("SELECT id, asked FROM queries") if _any_kept(db) else ()
+    return {number: json.loads(asked) for number, asked in kept}
+
+
+def forget(db: Connection, numbers: list[int]) -> None:
+    for number in numbers:
+        db.execute("DELETE FROM queries WHERE id = ?", (number,))
+
+
+def _any_kept(db: Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'queries'").fetchone())

@@ -18,7 +18,7 @@ _GIVEN = (
     "이익인일임자장재전정제조종주준중지진찬창채천철청춘충치태택평표필하학한해행향헌혁현형혜호홍화환회효훈휘흥희"
 )
 _BANK = "(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|우체국|KB|NH|IBK)(?:은행|뱅크)?"
-_PERSON = f"[{_SURNAMES}][{_GIVEN}*]{{2}}"
+PERSON = f"[{_SURNAMES}][{_GIVEN}*]{{2}}"
 _COMPANY = "주식회사"
 _LONGEST = 4  # syllables of a person's name
 
@@ -33,7 +33,7 @@ def plain(name: pl.Expr) -> pl.Expr:
 
 def is_personal(name: pl.Expr) -> pl.Expr:
     """Of a plain name. Most words, such as 생활비 and 정산금, end in a syllable that given names do not."""
-    return name.str.contains(f"^(?:{_BANK})?{_PERSON}$|{pseudonyms.PERSONAL}").fill_null(False)
+    return name.str.contains(f"^(?:{_BANK})?{PERSON}$|{pseudonyms.PERSONAL}").fill_null(False)
 
 
 def is_someones(name: pl.Expr) -> pl.Expr:
@@ -43,7 +43,7 @@ def is_someones(name: pl.Expr) -> pl.Expr:
 
 def bare(name: pl.Expr) -> pl.Expr:
     """A plain name, less a bank before a person's, and the word for a company."""
-    return name.str.replace(f"^{_BANK}({_PERSON})$", "$1").str.replace(_COMPANY, "", literal=True)
+    return name.str.replace(f"^{_BANK}({PERSON})$", "$1").str.replace(_COMPANY, "", literal=True)
 
 
 def agreement(ones: pl.Series, others: pl.Series) -> pl.Series:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from casefile import audit, erasures, imports, jobs, shelf
+from casefile import audit, erasures, imports, jobs, shelf, writings
 from casefile.changes import together
 from casefile.erased import Erasure
 from casefile.folder import Casefile
 from casefile.uploads import Upload
 from ingest.readers.passwords import Password
 from ringtrace import removal
-from ringtrace.erasure import copies, terms
+from ringtrace.erasure import copies, identifiers, terms
+from ringtrace.erasure.blanking import Blanker
 from ringtrace.erasure.scope import scope_of, told
 from ringtrace.progress import Progress
 
@@ -33,11 +34,15 @@ def erase(
         rows = together()
         if loss:
             rows = removal.removing_readings(db, loss.readings, loss.revived, loss.refit, progress)
-        # These two need the words and names, which the casefile is about to lose.
-        struck = terms.strike(casefile, terms.words(db, scope))
+        # These need the words and names, which the casefile is about to lose.
+        named = Blanker(identifiers.of_evidence(db, scope.calls, scope.entries))
+        struck = terms.strike(casefile, terms.words(db, scope), named)
         _end_jobs(casefile, erasures.deliveries_of(db, scope.touched))
     progress("Erasing", 0, None)
     with casefile.write() as db:
+        # A note needs no lock, so one may have come since the preview.
+        going = identifiers.written(casefile, db, scope.calls, scope.entries).going
+        writings.rewrite(db, Blanker(going).blank)
         subjects = erasures.subjects(db)
         erasures.release(db, list(erasures.held_with(db, scope.touched)))
         erasures.forget_work_on_calls(db, scope.calls)
@@ -60,10 +65,11 @@ def erase(
             "redacted": [{"before": one.before, "after": one.after, "rows": one.rows} for one in done],
             "transfers": erasure.transfers,
             "work": erasure.work,
+            "blanked": len(going),
             "struck": struck,
         }
         audit.log(db, "erase", entry)
-    return replace(erasure, redactions=done)
+    return replace(erasure, redactions=done, blanked=sorted(going.values()))
 
 
 def _end_jobs(casefile: Casefile, deliveries: dict[int, str | None]) -> None:

@@ -11,7 +11,7 @@ from casefile.erased import Erasure, Redaction
 from casefile.folder import Casefile
 from casefile.losses import Loss
 from records.errors import RingtraceError
-from ringtrace.erasure import leftovers
+from ringtrace.erasure import identifiers, leftovers
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Scope:
     files: dict[int, tuple[str, str]]  # the path and hash of each import that goes whole
     loss: Loss | None  # of those that stand
     rows: pl.DataFrame  # the calls' sources in files that stay
+
+    @property
+    def entries(self) -> pl.Series:
+        return self.loss.entries if self.loss else pl.Series(dtype=pl.Int64)
 
     @property
     def touched(self) -> list[int]:
@@ -49,9 +53,7 @@ def scope_of(db: Connection, names: Sequence[str], numbers: Sequence[int]) -> Sc
 
 def told(casefile: Casefile, db: Connection, scope: Scope) -> Erasure:
     removal = losses.told(db, scope.loss) if scope.loss else None
-    entries = pl.Series(dtype=pl.Int64)
-    if scope.loss:
-        entries = scope.loss.entries.filter(~scope.loss.entries.is_in(scope.loss.heirs["entry"].implode()))
+    written = identifiers.written(casefile, db, scope.calls, scope.entries)
     tables = scope.rows.clear() if casefile.minimal else scope.rows
     by_file = tables.group_by("sha256", maintain_order=True).agg(
         pl.first("path"), pl.col("row").unique().sort()
@@ -62,12 +64,14 @@ def told(casefile: Casefile, db: Connection, scope: Scope) -> Erasure:
         imports={number: path for number, (path, _) in sorted(scope.files.items())},
         redactions=[Redaction(path, rows, sha256) for sha256, path, rows in by_file.iter_rows()],
         transfers=removal.transfers if removal else 0,
-        work=shelf.count(db, scope.calls, entries),
+        work=shelf.count(db, scope.calls, scope.loss.orphans if scope.loss else scope.entries),
+        blanked=sorted(written.going.values()),
         held=sorted(set(erasures.held_with(db, scope.touched).values())),
         copies=[str(path) for path in leftovers.upgrade_copies(casefile)],
         refit=bool(removal and removal.refit),
         calls_kept=len(scope.loss.calls) + scope.loss.calls_kept - supplied.n_unique() if scope.loss else 0,
         transfers_kept=removal.transfers_kept if removal else 0,
+        not_blanked=sorted(written.staying.values()),
         duplicates=erasures.duplicates(db, scope.calls),
         backups=[str(path) for path in leftovers.users_backups(casefile)],
     )

@@ -9,11 +9,12 @@ from typing import Any
 import polars as pl
 from ahocorasick_rs import AhoCorasick
 
-from casefile import audit, calls, namings, readings
+from casefile import audit, calls, namings, queries, readings
 from casefile.access import DATABASE, Access
-from casefile.erasures import ERASED
+from casefile.erased import ERASED
 from casefile.folder import Casefile
 from casefile.letters import letters
+from ringtrace.erasure.blanking import Blanker
 from ringtrace.erasure.scope import Scope
 
 _RUN = 8  # letters in a row, which are a quotation and no chance
@@ -31,41 +32,32 @@ def words(db: Connection, scope: Scope) -> Iterator[str]:
         stored = calls.load(db, some).calls.select("name", "caller", "callee", "text")
         yield from (text for row in stored.iter_rows() for text in row if text)
         yield from namings.listing(db, some)["value"]
-    for pages in (readings.ROWS, readings.TOLD) if scope.loss else ():
-        rows = pages.read(db, scope.loss.entries if scope.loss else None)
+    for pages in (readings.ROWS, readings.TOLD):
+        rows = pages.read(db, scope.entries)
         yield from pl.concat(rows[name].unique() for name in _MONEY if name in rows).drop_nulls()
 
 
-def strike(casefile: Casefile, erased: Iterable[str]) -> int:
+def strike(casefile: Casefile, erased: Iterable[str], named: Blanker) -> int:
     """Who did what and when stays. Returns how many entries lost a term."""
     if not (casefile.folder / DATABASE).exists():
         return 0
     access = Access(casefile.folder)
     with access.read() as db:
         entries = {n: json.loads(detail) for n, detail in db.execute("SELECT id, detail FROM audit")}
-        recent = _recent_queries(db)
+        recent = queries.everyones(db)
     typed = {pair for detail in (*entries.values(), *recent.values()) for pair in _typed("", detail)}
     terms = {pair: _terms(*pair) for pair in typed}
-    if not (wanted := list(set().union(*terms.values()))):
-        return 0
-    finder = AhoCorasick(wanted)
+    finder = AhoCorasick(list(set().union(*terms.values())))
     said = {
         term for text in erased for term in finder.find_matches_as_strings(letters(text), overlapping=True)
     }
-    struck = {pair for pair, own in terms.items() if own & said}
+    struck = {pair for pair, own in terms.items() if own & said or named.found(pair[1])}
     changed = {n: new for n, old in entries.items() if (new := _without("", old, struck)) != old}
     with access.write() as db:
-        for number in (number for number, asked in recent.items() if struck & set(_typed("", asked))):
-            db.execute("DELETE FROM queries WHERE id = ?", (number,))
+        queries.forget(db, [number for number, asked in recent.items() if struck & set(_typed("", asked))])
         if changed:
             audit.strike(db, changed)
     return len(changed)
-
-
-def _recent_queries(db: Connection) -> dict[int, Any]:
-    if not db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'queries'").fetchone():
-        return {}
-    return {number: json.loads(asked) for number, asked in db.execute("SELECT id, asked FROM queries")}
 
 
 def _typed(name: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import shutil
+import sqlite3
 from datetime import date
 
 import polars as pl
 import pytest
 from typer.testing import CliRunner
 
-from casefile import audit, erasures, freezes, imports, transfer_verdicts
+from casefile import audit, case_items, cases, erasures, freezes, imports, queries, transfer_verdicts
 from casefile.access import Access
 from casefile.connections import snapshot
 from casefile.erased import PasswordNeeded
@@ -134,6 +135,58 @@ def test_an_import_goes_with_its_money_its_name_and_peoples_work(store, workspac
     )
     with pytest.raises(RingtraceError, match="no import"):
         workspace.erase(imports=number)
+
+
+@pytest.mark.parametrize("minimal", [False, True])
+def test_its_names_and_numbers_are_blanked_in_the_work_that_stays(workspace, tmp_path, minimal):
+    rows = [ROWS[0], ROWS[1], ["call-0314", SCRIPT.format("석다온 씨 되시죠."), PHONE]]
+    header = ["일시", "출금계좌", "입금계좌", "금액", "받는분"]
+    paid = [
+        write(tmp_path / name, [header, ["2026-03-02 10:00:02", "국민 700-11-22233", account, 2000, payee]])
+        for name, account, payee in (
+            ("a.csv", "신한 918-27-364555", "탁보람"),
+            ("b.csv", "700-44-55566", "월세"),
+        )
+    ]
+    workspace.ingest([write(tmp_path / "calls.csv", rows), *paid], minimal=minimal)
+    # A minimal workspace never held the name that was only spoken.
+    erased = ["010-7391-5286", "918-27-364555", "탁보람", "call-0314", *([] if minimal else ["석다온"])]
+    typed = f"{'와 '.join(erased)} 건. 월세는 481-52-637914, 700-11-22233으로."
+    left = f"{'와 '.join(['(erased)'] * len(erased))} 건. 월세는 481-52-637914, 700-11-22233으로."
+    casefile, transfers = Casefile(workspace.path), workspace.transfers().sort("transfer")
+    account = transfers["to_account"][0]
+    workspace.record_verdict(workspace.calls()["id"][0], "confirmed", note=typed)
+    with casefile.write() as db:
+        transfer_verdicts.record(db, transfers["transfer"][1], "confirmed", typed)
+        freezes.record(db, transfers["from_account"][0], "requested", date(2026, 3, 3), typed)
+        case = cases.create(db, {"title": typed, "summary": typed})
+        case_items.add_note(db, case, typed, None)
+        case_items.add_view(
+            db, case, "그림", f"/explore?from={account}&q=%ED%83%81%EB%B3%B4%EB%9E%8C", b"png"
+        )
+        case_items.put(db, case, [(case_items.ItemKind.ACCOUNT, account)], True)
+    with Access(workspace.path).write() as db:
+        for name in ("first", *([] if minimal else ["call-0314"])):
+            queries.keep(db, "", {"cypher": f"MATCH (c:Call {{name: '{name}'}}) RETURN c"}, 1)
+
+    number = workspace.imports()["import"][1]
+    foreseen = workspace.erase("call-0314", imports=number, dry_run=True)
+    assert {PHONE, "91827364555", "탁보람", "call-0314"} <= set(foreseen.blanked)
+    assert foreseen.not_blanked[:2] == ["48152637914", "7001122233"]
+    assert workspace.erase("call-0314", imports=number).blanked == foreseen.blanked
+    gone(workspace, [*erased, account])
+    assert (workspace.calls()["note"].item(), workspace.transfers()["note"].item()) == (left, left)
+    with casefile.write() as db:
+        assert cases.get(db, case).title == case_items.notes(db, case)[1].text == left
+        assert db.execute("SELECT note FROM freezes").fetchall() == [(left,)]
+        view = case_items.views(db, case)[1]
+        assert (view.url, view.pictured) == ("/explore?from=088%3A%28erased%29&q=%28erased%29", False)
+        with pytest.raises(sqlite3.IntegrityError, match="never changed"):
+            db.execute("UPDATE verdicts SET note = ''")
+    with Site(workspace.path) as site:
+        assert "undone or erased" in site.client().get(f"/cases/{case}?tab=history").text
+    with Access(workspace.path).read() as db:
+        assert ["first" in one["cypher"] for one in queries.recent(db, "")] == [True]
 
 
 def test_the_same_bytes_under_another_name_go_too_and_a_file_can_be_redacted_again(workspace, tmp_path):
