@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from casefile import keys
 from casefile.tables import AMONG, fetch
 from records.frames import Status
 
@@ -85,9 +86,12 @@ def finished_by(db: Connection, job: str) -> bool:
 def receipts(db: Connection, delivery: int | None = None, limit: int = -1, offset: int = 0) -> pl.DataFrame:
     """RECEIPTS: all in the order received, or one delivery's with those that need a look first."""
     if delivery is None:
-        return _receipts(db, "true ORDER BY r.id", ())
-    order = "h.needs IS NULL, r.status != 'refused', r.status != 'read', ifnull(r.refused, 0) = 0, r.id"
-    return _receipts(db, f"r.delivery = ? ORDER BY {order} LIMIT ? OFFSET ?", (delivery, limit, offset))
+        found = _receipts(db, "true ORDER BY r.id", ())
+    else:
+        order = "h.needs IS NULL, r.status != 'refused', r.status != 'read', ifnull(r.refused, 0) = 0, r.id"
+        found = _receipts(db, f"r.delivery = ? ORDER BY {order} LIMIT ? OFFSET ?", (delivery, limit, offset))
+    # A minimal workspace's hash and size are those of a note that stands in for the file.
+    return found.with_columns(pl.when(not keys.is_minimal(db)).then(pl.col("sha256", "size")))
 
 
 def receipt(db: Connection, number: int) -> dict[str, Any] | None:

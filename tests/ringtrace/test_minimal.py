@@ -71,6 +71,11 @@ def test_it_keeps_no_word_name_or_number(minimal, ordinary, private):
     assert minimal.check().rows() == []
 
 
+def test_imports_give_no_size_or_hash_for_files_that_are_not_kept(minimal, ordinary):
+    assert minimal.imports().select("sha256", "size").unique().rows() == [(None, None)]
+    assert (DEMO / "reports.csv").stat().st_size in ordinary.imports()["size"]
+
+
 def test_it_scores_links_and_traces_as_an_ordinary_one_does(minimal, ordinary, paid):
     real = dict(minimal.pseudonyms(FILES).iter_rows())
     scores = [dict(one.calls().select("name", "score").iter_rows()) for one in (minimal, ordinary)]
