@@ -1,9 +1,7 @@
-"""The queries that pull what the graph views read, and the frames made from their answers.
-
-Each query answers with one row a call and a list in each column, since rows are what a driver is slow at.
-"""
+"""The queries that pull what the graph views read, and the frames made from their answers."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -11,33 +9,50 @@ from records.errors import RingtraceError
 from records.frames import ENTITIES, FACTS, NEIGHBOURHOODS, QUALIFIERS, Subgraphs, conform
 from records.ontology import ONTOLOGY
 
-# The name of each statement, and what it takes besides $calls.
-QUERIES: dict[str, dict[str, list[str]]] = {
-    "subgraphs/calls": {},
-    "subgraphs/entities": {},
-    "subgraphs/facts": {},
-    "subgraphs/qualifiers": {},
-    "subgraphs/neighbourhoods": {"anchors": ONTOLOGY.anchors},
+ENDS = ("subject", "object")
+
+
+@dataclass(frozen=True)
+class Pull:
+    columns: pl.Schema
+    parameters: dict[str, list[str]] = field(default_factory=dict)  # besides $calls
+
+
+# By the name of the statement.
+PULLS = {
+    "subgraphs/calls": Pull(pl.Schema({"call": pl.String})),
+    "subgraphs/facts": Pull(
+        pl.Schema(FACTS | {f"{end}_{part}": pl.String() for end in ENDS for part in ("type", "name")})
+    ),
+    "subgraphs/qualifiers": Pull(QUALIFIERS),
+    "subgraphs/neighbourhoods": Pull(
+        pl.Schema(NEIGHBOURHOODS | {"fact": pl.List(pl.Int32)}), {"anchors": ONTOLOGY.anchors}
+    ),
 }
 
 
 def assemble(calls: Sequence[str], answers: Sequence[pl.DataFrame]) -> Subgraphs:
-    """`answers` are in the order of QUERIES."""
-    found, entities, facts, qualifiers, neighbourhoods = answers
+    """`answers` are in the order of PULLS."""
+    found, facts, qualifiers, reached = map(conform, answers, (pull.columns for pull in PULLS.values()))
     if missing := len(set(calls)) - len(found):
         # With no rows, such a call would be scored as if nothing had been said in it.
         raise RingtraceError(f"The graph lacks {missing} of the calls asked for: run the command again.")
+    entities = pl.concat(
+        facts.select("call", entity=end, type=f"{end}_type", name=f"{end}_name") for end in ENDS
+    )
+    # Grouping by a number for each anchor is quicker than by its call's id.
     nearest = (
-        _flatten(neighbourhoods, NEIGHBOURHOODS).group_by("call", "anchor", "fact").agg(pl.col("hop").min())
+        reached.lazy()
+        .with_row_index()
+        .select("fact", "hop", index=pl.col("index").min().over("call", "anchor"))
+        .explode("fact")
+        .group_by("index", "fact")
+        .agg(pl.col("hop").min())
+        .collect()
     )
     return Subgraphs(
-        _flatten(entities, ENTITIES), _flatten(facts, FACTS), _flatten(qualifiers, QUALIFIERS), nearest
+        conform(entities.unique(["call", "entity"]), ENTITIES),
+        conform(facts, FACTS),
+        qualifiers,
+        conform(nearest.hstack(reached.select("call", "anchor")[nearest["index"]]), NEIGHBOURHOODS),
     )
-
-
-def _flatten(answer: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    if answer.is_empty():
-        return schema.to_frame()
-    while lists := [name for name, dtype in answer.schema.items() if dtype == pl.List]:
-        answer = answer.explode(lists)
-    return conform(answer, schema)

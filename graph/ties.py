@@ -114,7 +114,8 @@ def _references(namings: pl.DataFrame, store: GraphStore) -> pl.DataFrame:
     """For each mention, the fitting entities of the nearest facts: those that it quotes, if there are any."""
     mentions = namings.filter(source_label="Call").drop_nulls(["start", "end"]).join(_FITS, "kind")
     calls = mentions["member"].unique().to_list()
-    spans = store.fetch("ties/entities", {"calls": calls}, _SPANS) if calls else _SPANS.to_frame()
+    wanted = {"calls": calls, "types": _FITS["type"].unique().to_list()}
+    spans = store.fetch("ties/entities", wanted, _SPANS) if calls else _SPANS.to_frame()
     mention = ("member", "target", "start")
     gap, quoted, amount = pl.col("gap"), pl.col("quoted"), pl.col("kind") == Mention.AMOUNT
     return (

@@ -9,15 +9,20 @@ from typing import Any
 import ladybug
 
 from graph.cypher import statement
-from graph.embedded import ledger, ties
-from graph.embedded.files import GRAPH, SUSPECT
+from graph.embedded import calls, ledger, ties
+from graph.embedded.files import GRAPH, SUSPECT, WRITE_AHEAD
+from graph.embedded.memory import held_bytes
 from graph.embedded.seal import Seal
 from graph.embedded.tables import declaration, execute
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 
-BUFFER_BYTES = 2**30
-SELECTION = "c.id IN $calls"
+BUFFER_BYTES = 2**30  # what one query may use
+HELD_BYTES = 450 * 2**20  # what the owner may go on holding after a write
+# A checkpoint moves the log into the file. It rewrites the end of each table that changed, however little.
+CHECKPOINT_BYTES = 2**26
+KEPT_LOG_BYTES = 2**20
+ALL_THREADS = 0
 
 Files = Mapping[str, bytes]  # Parquet, by label or relationship type
 
@@ -37,16 +42,16 @@ class Database:
         self.seal.set()
         Path(SUSPECT).unlink(missing_ok=True)
 
-    def connect(self) -> ladybug.Connection:
+    def connect(self, threads: int = ALL_THREADS) -> ladybug.Connection:
         assert self._engine
-        return ladybug.Connection(self._engine)
+        return ladybug.Connection(self._engine, threads)
 
     def clear(self) -> None:
         Path(SUSPECT).touch()
         self.close()
         for path in [*Path().glob(f"{GRAPH}*"), *Path().glob("*.parquet")]:
             path.unlink()
-        self._engine = ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES)
+        self._engine = _engine()
         marker = {"workspace": self._workspace_id, "layout": LAYOUT, "graph": uuid.uuid4().hex}
         with self._writing({}) as connection:
             for name in (*NODES, *RELATIONSHIPS):
@@ -55,37 +60,22 @@ class Database:
         self.id = marker["graph"]
         Path(SUSPECT).unlink()
 
-    def write_calls(self, calls: list[str], files: Files) -> None:
-        with self._writing(files) as connection:
-            _delete_calls(connection, calls)
-            for name in files:
-                shared = name == "Qualifier"
-                connection.execute(
-                    statement("ladybug/merge_qualifiers") if shared else f"COPY {name} FROM '{name}.parquet'"
-                )
+    def write_calls(self, ids: list[str], files: Files, rows: Mapping[str, int]) -> None:
+        with self._writing(files, afresh=calls.is_copied(rows)) as connection:
+            calls.write(connection, ids, rows)
 
-    def read(self, calls: list[str], queries: Mapping[str, dict[str, Any]]) -> list[Any]:
-        """An Arrow table for each query, or None where none of the calls is stored."""
-        with self.connect() as connection:
-            stored = _Calls(connection, calls)
-            return [
-                stored.run(name, **parameters).get_as_arrow() if stored.exist else None
-                for name, parameters in queries.items()
-            ]
+    def read(self, ids: list[str], queries: Mapping[str, dict[str, Any]]) -> list[Any]:
+        """An Arrow table for each query."""
+        with self.connect(threads=1) as connection:
+            stored = calls.Selection(connection, ids)
+            return [stored.run(name, **parameters).get_as_arrow() for name, parameters in queries.items()]
 
-    def write_scores(self, calls: list[str], files: Files) -> None:
+    def write_scores(self, ids: list[str], files: Files) -> None:
         with self._writing(files) as connection:
-            stored = _Calls(connection, calls)
-            if not stored.exist:
-                return
-            stored.run("ladybug/set_scores")
-            for name, part in (("Fact", "fact"), ("QUALIFIED_BY", "qualifier")):
-                stored.run(f"ladybug/forget_{part}_attention")
-                if name in files:
-                    stored.run(f"ladybug/set_{part}_attention")
+            calls.score(connection, ids, files.keys())
 
     def write_ledger(self, files: Files) -> None:
-        with self._writing(files) as connection:
+        with self._writing(files, ALL_THREADS) as connection:
             ledger.write(connection, files.keys())
 
     def write_ties(self, members: ties.Ids, files: Files) -> None:
@@ -94,7 +84,7 @@ class Database:
 
     def remove(self, members: Mapping[str, list[str]]) -> None:
         with self._writing({}) as connection:
-            _delete_calls(connection, members["Call"])
+            calls.delete(connection, members["Call"])
             if reports := members["Report"]:
                 ties.write(connection, {"Report": reports}, ())
                 execute(connection, statement("ladybug/delete_reports"), ids=reports)
@@ -104,7 +94,11 @@ class Database:
         answer = Path("answer.parquet")
         try:
             with self.connect() as connection:
-                execute(connection, f"COPY ({statement(name)}) TO '{answer}'", **parameters)
+                cypher = statement(name)
+                if calls.Selection.WRITTEN in cypher:
+                    cypher, places = calls.Selection(connection, parameters.pop("calls")).narrow(cypher)
+                    parameters |= places
+                execute(connection, f"COPY ({cypher}) TO '{answer}'", **parameters)
             return answer.read_bytes()
         finally:
             answer.unlink(missing_ok=True)
@@ -114,19 +108,30 @@ class Database:
             Path(SUSPECT).touch()
         self.seal.lift()
         if self._engine:
+            if _is_log_short():
+                with suppress(RuntimeError), self.connect() as connection:
+                    connection.execute("CALL force_checkpoint_on_close = false")
             self._engine.close()
         if not Path(SUSPECT).exists():
             self.seal.set(closed=True)
 
     def _open(self) -> None:
-        self._engine = ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES)
+        self._engine = _engine()
         with self.connect() as connection:
             [(workspace, layout, graph)] = execute(connection, statement("marker")).get_all()
         if (workspace, layout) == (self._workspace_id, LAYOUT):
             self.id = graph
 
+    def _shed(self, allowed: int) -> None:
+        """Ladybug gives back the memory of its buffer and its indexes only when it is closed."""
+        if self._engine and held_bytes() > allowed:
+            self._engine.close()
+            held_bytes()
+            self._engine = _engine()
+
     @contextmanager
-    def _writing(self, files: Files) -> Iterator[ladybug.Connection]:
+    def _writing(self, files: Files, threads: int = 1, afresh: bool = False) -> Iterator[ladybug.Connection]:
+        """One thread does the same work in less processor time, and an import has use for the others."""
         staged = {Path(f"{name}.parquet"): content for name, content in files.items()}
         try:
             try:
@@ -135,41 +140,25 @@ class Database:
             except OSError as error:
                 raise RingtraceError(f"The graph cannot be written: {error.strerror}.") from None
             self.seal.lift()
-            with self.connect() as connection:
+            if afresh:
+                self._shed(0)
+            with self.connect(threads) as connection:
                 connection.execute("BEGIN TRANSACTION")
                 yield connection
                 connection.execute("COMMIT")
+            self._shed(0 if afresh else HELD_BYTES)
             self.seal.set()
         finally:
             for path in Path().glob("*.parquet"):
                 path.unlink()
 
 
-def _delete_calls(connection: ladybug.Connection, calls: list[str]) -> None:
-    stored = _Calls(connection, calls)
-    if stored.exist:
-        ties.write(connection, {"Call": calls}, ())
-        for part in ("entities", "facts", "calls"):
-            stored.run(f"ladybug/delete_{part}")
+def _engine() -> ladybug.Database:
+    return ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES, checkpoint_threshold=CHECKPOINT_BYTES)
 
 
-class _Calls:
-    """Runs statements about the calls in $calls.
-
-    Ladybug compares every stored call with every id in the list, which makes an import quadratic. Calls
-    that arrived together lie together, so the comparison is confined to the stretch that holds these.
-    """
-
-    def __init__(self, connection: ladybug.Connection, calls: list[str]) -> None:
-        self._connection = connection
-        self._calls = calls
-        located = execute(connection, statement("ladybug/locate_calls"), calls=calls or [""])
-        [(first, last)] = located.get_all()
-        self.exist = first is not None
-        self._selection = f"offset(id(c)) >= {first} AND offset(id(c)) <= {last} AND {SELECTION}"
-
-    def run(self, name: str, **parameters: Any) -> ladybug.QueryResult:
-        cypher = statement(name)
-        if SELECTION in cypher:
-            cypher, parameters["calls"] = cypher.replace(SELECTION, self._selection), self._calls
-        return execute(self._connection, cypher, **parameters)
+def _is_log_short() -> bool:
+    """If so, reading it at each opening is quicker than a checkpoint and a new checksum of the file."""
+    with suppress(OSError):
+        return Path(WRITE_AHEAD).stat().st_size < min(KEPT_LOG_BYTES, Path(GRAPH).stat().st_size // 100)
+    return False

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 GRAPH = "graph.lbug"
+WRITE_AHEAD = f"{GRAPH}.wal"  # Ladybug's log of the changes that the file still lacks
 LOCK = "owner.lock"  # held for as long as the owner lives
 ADDRESS = "owner.address"  # where it listens, and the key that a client must hold
 LOG = "owner.log"

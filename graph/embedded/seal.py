@@ -8,28 +8,29 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from graph.embedded.files import GRAPH, SEAL
+from graph.embedded.files import GRAPH, SEAL, WRITE_AHEAD
 
-FILES = (Path(GRAPH), Path(f"{GRAPH}.wal"))
+Marks = dict[str, tuple[int, int]]  # the size and time of each file that exists
 
 
 class Seal:
     """Lifted while the owner writes, so a kill in the middle is left to Ladybug's own recovery."""
 
     def __init__(self) -> None:
-        self._marks: list[list[int]] | None = None
-        self._summed: tuple[list[list[int]], int] | None = None
+        self._marks: Marks | None = None
+        self._sums: dict[tuple[str, tuple[int, int]], int] = {}  # so that a file is read only if it changed
 
     def was_kept(self) -> bool:
-        """Since the last owner set it. The checksum passes a copy, whose files have other times."""
+        """Since the last owner set it. The checksums pass a copy, whose files have other times."""
         try:
-            marks, checksum = json.loads(Path(SEAL).read_bytes())
+            left, *sums = json.loads(Path(SEAL).read_bytes())
         except (FileNotFoundError, ValueError):
             return True
-        if checksum is None:
-            return bool(marks == _marks())
-        self._summed = _marks(), checksum
-        return bool(marks == _marks() or checksum == _checksum())
+        marks = _marks()
+        if [tuple(mark) for mark in left] != list(marks.values()):
+            return any(total is not None for total in sums) and sums == self._summed(marks, read=True)
+        self._sums = {file: total for file, total in zip(marks.items(), sums, strict=False) if total}
+        return True
 
     def is_broken(self) -> bool:
         """Safe beside a write: the marks count only if they were the same ones throughout."""
@@ -42,26 +43,28 @@ class Seal:
 
     def set(self, closed: bool = False) -> None:
         marks = _marks()
-        checksum = self._summed[1] if self._summed and self._summed[0] == marks else None
         with suppress(OSError):  # the write has succeeded, whether or not there is room for this
-            if closed and checksum is None:
-                checksum = _checksum()
-            Path(SEAL).write_text(json.dumps([marks, checksum]))
+            Path(SEAL).write_text(json.dumps([list(marks.values()), *self._summed(marks, read=closed)]))
         self._marks = marks
 
+    def _summed(self, marks: Marks, read: bool) -> list[int | None]:
+        for name, mark in marks.items():
+            if read and (name, mark) not in self._sums:
+                self._sums[name, mark] = _checksum(Path(name))
+        return [self._sums.get(file) for file in marks.items()]
 
-def _marks() -> list[list[int]]:
-    marks = []
-    for path in FILES:
+
+def _marks() -> Marks:
+    marks = {}
+    for name in (GRAPH, WRITE_AHEAD):
         with suppress(FileNotFoundError):
-            marks.append([(status := path.stat()).st_size, status.st_mtime_ns])
+            marks[name] = (status := Path(name).stat()).st_size, status.st_mtime_ns
     return marks
 
 
-def _checksum() -> int:
+def _checksum(path: Path) -> int:
     checksum = 0
-    for path in filter(Path.exists, FILES):
-        with path.open("rb") as file:
-            while chunk := file.read(2**20):
-                checksum = zlib.crc32(chunk, checksum)
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            checksum = zlib.crc32(chunk, checksum)
     return checksum

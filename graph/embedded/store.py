@@ -43,13 +43,15 @@ class EmbeddedStore(GraphStore):
         return self._channel.ask("identify")
 
     def write_calls(self, batch: CallBatch) -> None:
-        rows = call_rows(batch)
-        files = {name: _parquet(_as_declared(name, frame)) for name, frame in rows.items() if len(frame)}
-        if files:
-            self._channel.ask("write_calls", rows["Call"]["id"].to_list(), files)
+        rows = {name: frame for name, frame in call_rows(batch).items() if len(frame)}
+        if rows:
+            files = {name: _parquet(_as_declared(name, frame)) for name, frame in rows.items()}
+            counts = {name: len(frame) for name, frame in rows.items()}
+            self._channel.ask("write_calls", rows["Call"]["id"].to_list(), files, counts)
 
     def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
-        answers = self._channel.ask("read", list(calls), subgraphs.QUERIES)
+        queries = {name: pull.parameters for name, pull in subgraphs.PULLS.items()}
+        answers = self._channel.ask("read", list(calls), queries)
         return subgraphs.assemble(calls, [pl.DataFrame(answer) for answer in answers])
 
     def write_scores(self, scoring: Scoring) -> None:
@@ -126,5 +128,5 @@ def _as_declared(name: str, frame: pl.DataFrame) -> pl.DataFrame:
 def _parquet(frame: pl.DataFrame) -> bytes:
     file = io.BytesIO()
     # Ladybug reads the times of Polars' own writer as integers.
-    frame.write_parquet(file, compression="uncompressed", statistics=False, use_pyarrow=True)
+    frame.write_parquet(file, compression="snappy", statistics=False, use_pyarrow=True)
     return file.getvalue()

@@ -7,8 +7,8 @@ from typing import Any
 import ladybug
 
 from graph.cypher import statement
-from graph.embedded.tables import execute
-from graph.schema import NODES, RELATIONSHIPS, THINGS
+from graph.embedded.tables import add_nodes, create_edges, execute
+from graph.schema import NODES, THINGS
 
 Ids = Mapping[str, Collection[str]]  # by label
 
@@ -21,15 +21,9 @@ def write(connection: ladybug.Connection, members: Ids, files: Collection[str]) 
             _run(connection, "set_things", {"LABEL": label})
         elif label == "Report":
             _run(connection, "set_reports", {})
-        _run(connection, "create_nodes", {"LABEL": label, "PROPERTIES": _map("id", *NODES[label].properties)})
+        add_nodes(connection, label)
     for file in (file for file in files if file not in NODES):
-        name, source, target = file.split("-")
-        properties = _map(*RELATIONSHIPS[name].properties)
-        _run(
-            connection,
-            "create_edges",
-            {"TYPE": name, "SOURCE": source, "TARGET": target, "PROPERTIES": properties},
-        )
+        create_edges(connection, file, *file.split("-"))
     _tidy(connection, left)
 
 
@@ -62,10 +56,6 @@ def _tidy(connection: ladybug.Connection, left: Ids) -> None:
         _run(connection, "respell_things", {"LABEL": label}, ids=list(ids))
         kept = "t.in_ledger" if label == "Account" else "false"
         _run(connection, "delete_unnamed", {"LABEL": label, "KEPT": kept}, ids=list(ids))
-
-
-def _map(*properties: str) -> str:
-    return ", ".join(f"`{name}`: `{name}`" for name in properties)
 
 
 def _run(connection: ladybug.Connection, name: str, words: Mapping[str, str], **parameters: Any) -> list[Any]:

@@ -64,10 +64,15 @@ class Neo4jStore(GraphStore):
 
     def subgraphs(self, calls: Sequence[str]) -> Subgraphs:
         def pull(name: str) -> pl.DataFrame:
-            return _frame(self._run([name], {"calls": list(calls), **subgraphs.QUERIES[name]}))
+            columns, parameters = subgraphs.PULLS[name].columns, subgraphs.PULLS[name].parameters
+            listed = ", ".join(f"`{column}`" for column in columns)
+            cypher = statement("neo4j/gather", COLUMNS=listed, STATEMENT=statement(name))
+            with self._session() as session:
+                [rows] = session.run(cypher, parameters, calls=list(calls)).value()
+            return _frame(rows, columns)
 
         with self._alone(), _workers() as workers:
-            answers = list(workers.map(pull, subgraphs.QUERIES))
+            answers = list(workers.map(pull, subgraphs.PULLS))
         return subgraphs.assemble(calls, answers)
 
     def write_scores(self, scoring: Scoring) -> None:
@@ -211,7 +216,9 @@ def _workers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(min(4, os.cpu_count() or 1))
 
 
-def _frame(records: list[neo4j.Record]) -> pl.DataFrame:
+def _frame(rows: list[list[Any]], columns: pl.Schema) -> pl.DataFrame:
     import pyarrow  # quicker than Polars at reading lists of lists
 
-    return pl.DataFrame(pyarrow.Table.from_pylist([dict(record) for record in records]))
+    if not rows:
+        return columns.to_frame()
+    return pl.DataFrame(pyarrow.table(list(zip(*rows, strict=True)), names=columns.names()))

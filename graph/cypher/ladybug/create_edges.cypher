@@ -1,6 +1,7 @@
 // A row with an end that is not stored matches nothing.
-LOAD FROM 'TYPE-SOURCE-TARGET.parquet'
+LOAD FROM 'FILE.parquet'
 MATCH (a:SOURCE {id: source})
 WITH *
 MATCH (b:TARGET {id: target})
 CREATE (a)-[:TYPE {PROPERTIES}]->(b)
+RETURN count(*)

@@ -1,3 +1,3 @@
 UNWIND $calls AS wanted
 MATCH (c:Call {id: wanted})
-RETURN min(offset(id(c))), max(offset(id(c)))
+RETURN offset(id(c)), c.status IS NOT NULL

@@ -1,5 +1,5 @@
 MATCH (c:Call) WHERE c.id IN $calls
 MATCH (c)-[:STATES]->(f:Fact), (s:Entity)<-[:SUBJECT]-(f)-[:OBJECT]->(o:Entity)
-RETURN c.id AS `call`, collect(f.number) AS fact, collect(f.relation) AS relation, collect(f.act) AS act,
-       collect(s.number) AS subject, collect(o.number) AS object,
-       collect(f.span_start) AS start, collect(f.span_end) AS `end`
+RETURN c.id AS `call`, f.number AS fact, f.relation AS relation, f.act AS act,
+       s.number AS subject, o.number AS object, f.span_start AS start, f.span_end AS `end`,
+       s.type AS subject_type, s.name AS subject_name, o.type AS object_type, o.name AS object_name

@@ -1,3 +1,3 @@
 MATCH (c:Call) WHERE c.id IN $calls
 MATCH (c)-[:STATES]->(f:Fact)-[:QUALIFIED_BY]->(q:Qualifier)
-RETURN c.id AS `call`, collect(f.number) AS fact, collect(q.family) AS family, collect(q.value) AS value
+RETURN c.id AS `call`, f.number AS fact, q.family AS family, q.value AS value

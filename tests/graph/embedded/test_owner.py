@@ -12,12 +12,14 @@ import psutil
 import pytest
 
 from graph.connect import head_start, open_store
-from graph.embedded.files import ADDRESS, GRAPH, read_address
+from graph.embedded.calls import COPIED_FROM
+from graph.embedded.files import ADDRESS, GRAPH, WRITE_AHEAD, read_address
 from graph.limits import Limits
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
 
 BATCH = invented_calls(10)
+COPIED = invented_calls(COPIED_FROM // 100, seed=2)  # a call is about 135 rows
 
 
 def opened(folder, workspace="workspace"):
@@ -175,10 +177,33 @@ def test_a_damaged_file_is_made_anew(tmp_path, damage):
         assert_holds(store, BATCH)
 
 
-def test_a_failed_copy_is_reported_and_the_file_is_not_trusted_again(tmp_path):
+def test_a_small_write_stays_in_the_log_which_is_copied_and_missed_like_the_file(tmp_path):
+    original, small = tmp_path / "original", invented_calls(1, seed=3, facts_each=3)
+    with opened(original) as store:
+        store.write_calls(COPIED)
+        graph = store.id
+    written = (original / GRAPH).read_bytes()
+    with opened(original) as store:
+        store.write_calls(small)
+        store.write_scores(invented_scores(small))
+    assert (original / GRAPH).read_bytes() == written
+    for name in ("copy", "lost"):
+        shutil.copytree(original, tmp_path / name, copy_function=shutil.copy)
+    (tmp_path / "lost" / WRITE_AHEAD).unlink()
+    for folder in (original, tmp_path / "copy"):
+        with opened(folder) as store:
+            assert store.id == graph
+            assert_holds(store, small)
+            assert count(store, "(f:Fact) WHERE f.attention IS NOT NULL") == len(small.facts) > 0
+    with opened(tmp_path / "lost") as store:
+        assert store.id != graph
+
+
+@pytest.mark.parametrize("batch", [BATCH, COPIED], ids=["row by row", "copied"])
+def test_a_failed_write_is_reported_and_the_file_is_not_trusted_again(tmp_path, batch):
     with opened(tmp_path) as store:
         graph = store.id
-        dangling = type(BATCH)(**vars(BATCH) | {"entities": BATCH.entities[1:]})
+        dangling = type(batch)(**vars(batch) | {"entities": batch.entities[1:]})
         with pytest.raises(RingtraceError, match="made anew"):
             store.write_calls(dangling)
         assert store.id != graph

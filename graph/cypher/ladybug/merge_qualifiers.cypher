@@ -1,3 +1,0 @@
-LOAD FROM 'Qualifier.parquet'
-MERGE (q:Qualifier {id: id})
-ON CREATE SET q.family = family, q.value = value

@@ -1,0 +1,5 @@
+// A statement's answer as one record, since records are what the driver is slow at.
+CALL () {
+STATEMENT
+}
+RETURN collect([COLUMNS])
