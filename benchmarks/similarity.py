@@ -18,6 +18,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from sqlite3 import Connection
 
 import numpy as np
 import polars as pl
@@ -27,6 +28,7 @@ from benchmarks.invented.calls import invented_calls
 from benchmarks.timing import SHARED
 from casefile import calls as stored
 from casefile.folder import Casefile
+from casefile.wording import numbers, sizes
 from models.similarity.matching import script
 from models.similarity.passages import chained
 from models.similarity.prior import Prior
@@ -35,7 +37,7 @@ from models.similarity.recordings import Recording
 from models.similarity.topics import Topics
 from records.frames import CALLS, TURNS
 from records.holdout import is_set_aside
-from ringtrace import similarity
+from ringtrace import similarity, wording
 from scripts.learn_similarity import learn_network, read_calls
 
 PART = 0.45
@@ -57,6 +59,17 @@ def store(casefile: Casefile, calls: pl.DataFrame) -> list[str]:
 def workspace() -> Iterator[Casefile]:
     with tempfile.TemporaryDirectory() as folder:
         yield Casefile.create(Path(folder))
+
+
+def index(db: Connection, ids: list[str]) -> wording.Sketch:
+    sketched = wording.sketch(sizes(db, ids), wording.within(db))
+    wording.index(db, sketched)
+    return sketched
+
+
+def add(db: Connection, ids: list[str], suspects: set[int]) -> pl.DataFrame:
+    """Index these calls, and give their matches."""
+    return wording.matches(index(db, ids), lambda _, calls: [*suspects & {*calls}], wording.within(db))
 
 
 def twins(calls: pl.DataFrame, shortest: int = 0) -> pl.DataFrame:
@@ -96,7 +109,7 @@ def halves(calls: pl.DataFrame) -> None:
     with workspace() as casefile:
         ids = store(casefile, pl.DataFrame({"id": [str(i) for i in range(2 * size)], "text": texts}))
         with casefile.write() as db:
-            similarity.index(db, ids)
+            index(db, ids)
             found = similarity.similar(db, ids[:size], 2 * size).cast({"call": pl.Int64, "other": pl.Int64})
     scores = np.full((size, 2 * size), -np.inf)
     scores[found["call"], found["other"]] = -found["rank"]
@@ -132,8 +145,7 @@ def matches(calls: pl.DataFrame) -> None:
         ids = store(casefile, calls)
         with casefile.write() as db:
             began = time.process_time()
-            similarity.index(db, ids)
-            found = similarity.matches(db, ids, suspects.intersection)
+            found = add(db, ids, set(numbers(db, list(suspects))))
             seconds = time.process_time() - began
             (size,) = db.execute("SELECT sum(length(postings)) FROM wording_blocks").fetchone()
     print(
@@ -178,16 +190,15 @@ def growth() -> None:
     means = []
     for size in (1_000, 100_000):
         calls = invented_calls(size + 500, truth=True).rename({"start_time": "at"})
-        suspects = set(calls.drop_nulls("crew")["id"])
         with workspace() as casefile:
             ids, seconds = store(casefile, calls), []
             with casefile.write() as db:
-                similarity.index(db, ids[:size])
+                index(db, ids[:size])
+                suspects = set(numbers(db, calls.drop_nulls("crew")["id"].to_list()))
             for first in range(size, len(ids), 100):
                 began = time.process_time()
                 with casefile.write() as db:
-                    similarity.index(db, ids[first : first + 100])
-                    similarity.matches(db, ids[first : first + 100], suspects.intersection)
+                    add(db, ids[first : first + 100], suspects)
                 seconds.append(time.process_time() - began)
             with casefile.read() as db:
                 (held,) = db.execute("SELECT sum(length(postings)) FROM wording_blocks").fetchone()

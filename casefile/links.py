@@ -10,7 +10,7 @@ from casefile.tables import AMONG, fetch, listed
 from casefile.verdicts import STANDING as VERDICT
 from casefile.verdicts import Verdict
 from records.frames import conform
-from records.grounds import Link, Note
+from records.grounds import Level, Link, Note
 from records.links import LINKS, Kind, Mention, Role, Standing, Ties
 
 COLUMNS = ", ".join(f"l.{name}" for name in Link._fields)
@@ -50,31 +50,36 @@ SHARED: dict[str, str] = {
 _UNSPOKEN = {Role.CALLER.value: "the displayed caller number", Role.CALLEE.value: "the number called"}
 
 
-def save(db: Connection, found: Iterable[Link], decided: Collection[str]) -> set[str]:
-    """These are now the links of the stale pairs. Returns the members whose links changed."""
-    sql = f"SELECT {COLUMNS} FROM stale_pairs CROSS JOIN links l USING (a, b)"
-    old = {row[0]: Link(*row) for row in db.execute(sql)}
+def save(db: Connection, last: tuple[str, str], found: Iterable[Link], decided: Collection[str]) -> set[str]:
+    """These are now the links of the stale pairs up to `last`. Returns the members whose links changed."""
+    taken = "FROM stale_pairs WHERE a != b AND (a, b) <= (?, ?)"
+    sql = f"SELECT {COLUMNS} FROM (SELECT a, b {taken}) CROSS JOIN links l USING (a, b)"
+    old = {row[0]: Link._make(row) for row in db.execute(sql, last)}
     new = {link.id: link for link in found}
     gone = [link for key, link in old.items() if key not in new and key not in decided]
     changed = [link for key, link in new.items() if old.get(key) != link]
-    db.execute(f"DELETE FROM links WHERE id IN {AMONG}", listed(link.id for link in gone))
-    db.executemany(f"REPLACE INTO links VALUES ({'?, ' * len(Link._fields)}0)", changed)
+    # REPLACE would take twice as long, since it may need undoing.
+    outdated = (link.id for link in (*gone, *changed) if link.id in old)
+    db.execute(f"DELETE FROM links WHERE id IN {AMONG}", listed(outdated))
+    db.executemany(f"INSERT INTO links VALUES ({'?, ' * len(Link._fields)}0)", changed)
     # A decided link whose grounds are gone still follows its latest decision.
     kept = [link for key, link in old.items() if key not in new and key in decided]
     latest = "(SELECT decision FROM decisions WHERE link = ?1 ORDER BY id DESC LIMIT 1)"
     sql = f"UPDATE links SET standing = {latest}, raises = NULL, hub = 0 WHERE id = ?1"
     db.executemany(sql, (link[:1] for link in kept))
-    db.execute("DELETE FROM stale_pairs")
+    db.execute(f"DELETE {taken}", last)
     return {end for link in (*gone, *changed, *kept) for end in (link.a, link.b)}
 
 
 def raise_for_review(db: Connection, among: Iterable[str]) -> None:
+    raising = f"""(
+        SELECT id FROM links WHERE (a = members.id OR b = members.id) AND raises = members.id
+            AND (SELECT {VERDICT} FROM calls c WHERE c.number = members.call) IS NOT '{Verdict.REFUTED}'
+        ORDER BY strength DESC, id LIMIT 1)
+    """
     sql = f"""
-        UPDATE members SET raised = (
-            SELECT id FROM links WHERE (a = members.id OR b = members.id) AND raises = members.id
-                AND (SELECT {VERDICT} FROM calls c WHERE c.number = members.call) IS NOT '{Verdict.REFUTED}'
-            ORDER BY strength DESC, id LIMIT 1)
-        WHERE id IN {AMONG}
+        UPDATE members SET raised = {raising}
+        WHERE id IN {AMONG} AND raised IS NOT iif(level = {Level.SUSPECT}, NULL, {raising})
     """
     db.execute(sql, listed(among))
 
@@ -123,19 +128,24 @@ def page(
     return by_id(db, [link for (link,) in ids]), total
 
 
-def ties(db: Connection, among: Collection[str]) -> Ties:
-    return Ties(members.load(db, among), namings.load(db, among), conform(listing(db, among), LINKS))
+def ties(db: Connection, among: Collection[str], graph: str | None = None) -> Ties:
+    """For a `graph`, a link is left to its other end if that is still to be written, so it goes in once."""
+    written = (f"(l.{end} IN {AMONG.replace('?', '?1')} OR {end}.graph = ?2)" for end in "ab")
+    where = f"{TOUCHING} AND (?2 IS NULL OR {' AND '.join(written)})"
+    found = _listing(db, where, (*listed(among), graph))
+    return Ties(members.load(db, among), namings.load(db, among), conform(found, LINKS))
 
 
-def _listing(db: Connection, where: str, parameters: tuple[str, ...]) -> pl.DataFrame:
+def _listing(db: Connection, where: str, parameters: tuple[str | None, ...]) -> pl.DataFrame:
     sql = f"""
         SELECT {", ".join(_LISTED.values())}
         FROM links l JOIN members a ON a.id = l.a JOIN members b ON b.id = l.b
         LEFT JOIN decisions d ON d.id = (SELECT max(id) FROM decisions WHERE link = l.id)
             AND d.decision IS NOT NULL
-        WHERE {where} ORDER BY l.strength DESC, a.name, b.name, l.id
+        WHERE {where}
     """
     found = fetch(db, sql, parameters, {**dict.fromkeys(_LISTED, pl.String), "strength": pl.Float64})
+    found = found.sort(-pl.col("strength"), "name_a", "name_b", "link")
 
     def side(end: str) -> pl.Expr:
         unspoken = pl.col(f"role_{end}").replace_strict(_UNSPOKEN, default=None, return_dtype=pl.String)

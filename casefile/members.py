@@ -1,5 +1,6 @@
 """Calls and reports as members of rings: how far each is suspected, and which graph holds its ties."""
 
+import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
@@ -19,6 +20,7 @@ _LEVEL = f"""
     WHEN '{Verdict.CONFIRMED}' THEN {Level.SUSPECT} WHEN '{Status.FLAGGED}' THEN {Level.SUSPECT}
     WHEN '{Status.UNCERTAIN}' THEN {Level.UNCERTAIN} ELSE {Level.CLEAR} END
 """
+_SCORED = f"FROM members m CROSS JOIN scores s USING (call) WHERE m.id IN {AMONG} AND s.model IS NOT NULL"
 
 
 def enrol(db: Connection, calls: Sequence[str]) -> None:
@@ -37,16 +39,27 @@ def stale(db: Connection) -> list[str]:
     return [call for (call,) in db.execute(sql)]
 
 
-def regrade(db: Connection, calls: Sequence[str]) -> dict[str, bool]:
-    """Bring these calls' levels up to date. Gives those that changed, and whether each had none before."""
+def misgraded(db: Connection, calls: Iterable[str]) -> list[str]:
+    """Those whose level `regrade` would change."""
+    sql = f"SELECT m.id {_SCORED} AND m.level IS NOT {_LEVEL}"
+    return [call for (call,) in db.execute(sql, listed(calls))]
+
+
+def doubted(db: Connection, calls: list[int]) -> list[int]:
+    """By number, those under some suspicion by their score and verdict, even if these are not yet linked."""
+    sql = f"SELECT call FROM scores s WHERE call IN {AMONG} AND {_LEVEL} > {Level.CLEAR}"
+    return [call for (call,) in db.execute(sql, (json.dumps(calls),))]
+
+
+def regrade(db: Connection, calls: Iterable[str]) -> None:
+    """Bring these calls' levels up to date."""
+    among = listed(calls)
     sql = f"""
-        SELECT m.id, m.level, {_LEVEL} FROM members m JOIN scores s USING (call)
-        WHERE m.id IN {AMONG} AND s.model IS NOT NULL ORDER BY m.number
+        UPDATE members SET level = due FROM (SELECT m.number AS member, {_LEVEL} AS due {_SCORED})
+        WHERE number = member AND level IS NOT due
     """
-    changed = [row for row in db.execute(sql, listed(calls)) if row[1] != row[2]]
-    db.executemany("UPDATE members SET level = ?3 WHERE id = ?1 AND level IS ?2", changed)
-    db.execute(f"DELETE FROM stale_calls WHERE call IN {NUMBERS}", listed(calls))
-    return {call: before is None for call, before, _ in changed}
+    db.execute(sql, among)
+    db.execute(f"DELETE FROM stale_calls WHERE call IN {NUMBERS}", among)
 
 
 def levels(db: Connection, members: Iterable[str]) -> dict[str, int]:

@@ -57,8 +57,11 @@ def load(db: Connection, members: Iterable[str]) -> pl.DataFrame:
     return fetch(db, sql, listed(members), NAMINGS)
 
 
-def take_stale(db: Connection) -> list[Thing]:
-    return db.execute("DELETE FROM stale_things RETURNING kind, thing").fetchall()
+def take_stale(db: Connection, most: int) -> list[Thing]:
+    things = db.execute("SELECT kind, thing FROM stale_things ORDER BY 1, 2 LIMIT ?", (most,)).fetchall()
+    if things:
+        db.execute("DELETE FROM stale_things WHERE (kind, thing) <= (?, ?)", things[-1])
+    return things
 
 
 def holders(db: Connection, things: Sequence[Thing], most: int) -> dict[Thing, list[Holder]]:

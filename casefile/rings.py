@@ -22,9 +22,14 @@ _JOINING = f"l.standing IN ('{Standing.STRONG}', '{Standing.ACCEPTED}')"
 _CREWS = ", ".join(f"'{role}'" for role in CREWS)
 
 
-def around(db: Connection, changed: Iterable[str]) -> tuple[dict[str, int | None], list[Link]]:
-    """All whose ring may change with these, each with its home, and the links that may join them."""
-    frontier = set(changed)
+def make_stale(db: Connection, changed: Iterable[str]) -> None:
+    """These members' links have changed. Each waits for its ring as a stale pair with itself."""
+    db.execute(f"REPLACE INTO stale_pairs SELECT value, value FROM {AMONG} ORDER BY 1", listed(changed))
+
+
+def take_stale(db: Connection) -> tuple[dict[str, int | None], list[Link]]:
+    """All whose ring may change, each with its home, and the links that may join them."""
+    frontier = {member for (member,) in db.execute("DELETE FROM stale_pairs WHERE a = b RETURNING a")}
     sql = "SELECT id FROM members WHERE ring IN (SELECT ring FROM stale_rings)"
     frontier.update(member for (member,) in db.execute(sql))
     homes: dict[str, int | None] = {}

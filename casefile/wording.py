@@ -35,9 +35,13 @@ def ids(db: Connection, calls: Iterable[int]) -> dict[int, str]:
     return dict(db.execute(f"SELECT number, id FROM calls WHERE number IN {AMONG}", _array(calls)))
 
 
-def lengths(db: Connection, calls: Sequence[str]) -> pl.DataFrame:
-    sql = f"SELECT call, length(text) FROM texts WHERE call IN {NUMBERS} ORDER BY call"
-    return fetch(db, sql, listed(calls), {"number": pl.Int64, "characters": pl.Int64})
+def sizes(db: Connection, calls: Sequence[str]) -> pl.DataFrame:
+    """call, number and characters, in the order of arrival."""
+    sql = f"""
+        SELECT id, number, ifnull(length(text), 0) FROM calls LEFT JOIN texts ON call = number
+        WHERE number IN {NUMBERS} ORDER BY number
+    """
+    return fetch(db, sql, listed(calls), {"call": pl.String, "number": pl.Int64, "characters": pl.Int64})
 
 
 def texts(db: Connection, calls: Sequence[int]) -> list[str]:
@@ -67,13 +71,12 @@ def first_by_id(db: Connection, most: int) -> list[int]:
     return [number for (number,) in db.execute("SELECT number FROM calls ORDER BY id LIMIT ?", (most,))]
 
 
-def indexed(db: Connection, calls: Sequence[str]) -> set[str]:
-    sql = f"SELECT id FROM wording JOIN calls ON number = call WHERE id IN {AMONG}"
-    return {call for (call,) in db.execute(sql, listed(calls))}
+def indexed(db: Connection, calls: Iterable[int]) -> list[int]:
+    return [call for (call,) in db.execute(f"SELECT call FROM wording WHERE call IN {AMONG}", _array(calls))]
 
 
 def add(db: Connection, calls: Sequence[int], postings: Postings) -> None:
-    db.executemany("INSERT INTO wording VALUES (?)", ((call,) for call in calls))
+    db.execute(f"INSERT INTO wording SELECT * FROM {AMONG}", _array(calls))
     parts, size = [postings], len(postings)
     for segment, held in db.execute(
         "SELECT segment, postings FROM wording_segments ORDER BY 1 DESC"
@@ -83,11 +86,11 @@ def add(db: Connection, calls: Sequence[int], postings: Postings) -> None:
         parts.append(_read(db, segment))
         _drop(db, segment)
         size += held
-    _write(db, _merged(parts))
+    _write(db, merged(parts))
 
 
 def remove(db: Connection, calls: Sequence[str]) -> None:
-    gone = np.array(numbers(db, list(indexed(db, calls))), dtype=np.uint32)
+    gone = np.array(indexed(db, numbers(db, calls)), dtype=np.uint32)
     for segment, bits, first, last in db.execute(
         "SELECT segment, bits, first, last FROM wording_segments"
     ).fetchall():
@@ -112,14 +115,15 @@ def find(db: Connection, hashes: NDArray[np.uint32]) -> Postings:
         blocks = _distinct(_blocks(wanted, bits)) + (segment << 32)
         sql = f"SELECT postings FROM wording_blocks WHERE block IN {AMONG} ORDER BY block"
         postings = _joined(db.execute(sql, _array(blocks.tolist())))
-        first = np.searchsorted(postings, wanted << 32)
-        counts = np.searchsorted(postings, (wanted << 32) | 0xFFFFFFFF, "right") - first
-        parts.append(postings[np.repeat(first - counts.cumsum() + counts, counts) + np.arange(counts.sum())])
-    return _merged(parts)
+        edges = postings.searchsorted(wanted << 32), postings.searchsorted(wanted << 32 | 0xFFFFFFFF, "right")
+        # Stretches that are not wanted and that are, in turn.
+        lengths = np.diff(np.column_stack(edges).ravel(), prepend=0, append=len(postings))
+        parts.append(postings[(np.arange(len(lengths)) & 1 == 1).repeat(lengths)])
+    return merged(parts)
 
 
 def _distinct(values: NDArray[Any]) -> NDArray[Any]:
-    return pl.Series(values).sort().unique(maintain_order=True).to_numpy()
+    return pl.Series(np.sort(values, kind="stable")).set_sorted().unique(maintain_order=True).to_numpy()
 
 
 def _array(values: Iterable[int]) -> tuple[str]:
@@ -130,8 +134,10 @@ def _blocks(hashes: NDArray[np.integer], bits: int) -> NDArray[np.int64]:
     return (hashes >> (32 - bits)).astype(np.int64)
 
 
-def _merged(parts: list[Postings]) -> Postings:
-    return np.sort(np.concatenate(parts), kind="stable")  # which finds the runs that are sorted already
+def merged(parts: list[Postings]) -> Postings:
+    joined = np.concatenate(parts)
+    joined.sort(kind="stable")  # which finds the runs that are sorted already
+    return joined
 
 
 def _joined(rows: Iterable[tuple[bytes]]) -> Postings:
@@ -161,8 +167,9 @@ def _write(db: Connection, postings: Postings) -> None:
 
 def _save(db: Connection, segment: int, bits: int, postings: Postings, blocks: NDArray[np.int64]) -> None:
     """Write these blocks of a segment, out of all its postings."""
-    held = _blocks(postings >> 32, bits)
-    starts, ends = np.searchsorted(held, blocks).tolist(), np.searchsorted(held, blocks, "right").tolist()
+    lowest = blocks.astype(np.uint64) << (32 - bits) << 32
+    starts = postings.searchsorted(lowest).tolist()
+    ends = postings.searchsorted(lowest | (1 << (64 - bits)) - 1, "right").tolist()
     stored = postings.astype(STORED, copy=False)
     rows = zip((blocks + (segment << 32)).tolist(), starts, ends, strict=True)
     db.executemany(

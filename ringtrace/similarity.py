@@ -1,6 +1,6 @@
-"""Calls that share wording: keeping the casefile's index of it, and searching that index."""
+"""The stored calls that are most like a call."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
@@ -9,20 +9,11 @@ import numpy as np
 import polars as pl
 
 from casefile import wording
-from models.similarity import matching
-from models.similarity.grams import Keys, pack, unpack
-from models.similarity.particulars import MENTIONED
-from models.similarity.passages import shared_passages
 from models.similarity.prior import Prior
-from models.similarity.recordings import Recording
-from models.similarity.sketches import candidates, sketch
-from records.links import MATCHES
-from ringtrace.batches import batched
+from ringtrace.wording import near, postings
 
 if TYPE_CHECKING:
     from models.similarity.ranking import Ranker, Voice
-
-__all__ = ["SIMILAR", "forget", "index", "matches", "shared_passages", "similar"]
 
 SIMILAR = pl.Schema({"call": pl.String(), "other": pl.String(), "rank": pl.Int64(), "strength": pl.Float64()})
 REFERENCE = 600  # calls
@@ -30,35 +21,9 @@ SPARE = 10  # candidates beyond `top`, since the index's order is only rough
 MOST_VOICES = 6_000  # calls held in memory for ranking
 
 
-def index(db: Connection, calls: Sequence[str]) -> None:
-    """Add stored calls. Those that are in the index already are left as they are."""
-    held = wording.indexed(db, calls)
-    for batch in _batches(db, [call for call in calls if call not in held]):
-        wording.add(db, batch, _postings(db, batch))
-
-
 def forget(db: Connection, calls: Sequence[str]) -> None:
     """Take calls out of the index. Their rows cannot be deleted until this is done."""
     wording.remove(db, calls)
-
-
-def matches(
-    db: Connection, calls: Sequence[str], suspect: Callable[[Sequence[str]], set[str]]
-) -> pl.DataFrame:
-    """MATCHES, with a < b: each call's few best. `suspect` gives the ids that may have a script match."""
-    found = {}
-    for batch in _batches(db, calls):
-        near = _near(db, batch, matching.CANDIDATES, matching.FEWEST_SHARED)
-        ids = wording.ids(db, batch)
-        doubted = _suspects(ids, suspect)
-        ids |= (others := wording.ids(db, near.filter(pl.col("a").is_in(doubted))["b"].unique()))
-        pairs = matching.tried(near, {*doubted, *_suspects(others, suspect)})
-        held = _recordings(db, {*pairs["a"], *pairs["b"]})
-        ids |= wording.ids(db, held.keys() - ids.keys())
-        for x, y, kind, strength, *quotes in matching.match(pairs, held, Prior.shipped()):
-            (a, quote_a), (b, quote_b) = sorted(zip((ids[x], ids[y]), quotes, strict=True))
-            found[a, b] = a, b, kind, round(strength, 4), quote_a, quote_b
-    return pl.DataFrame(list(found.values()), MATCHES, orient="row").sort("a", "b")
 
 
 def similar(db: Connection, calls: Sequence[str], top: int) -> pl.DataFrame:
@@ -81,17 +46,17 @@ def _ranked(db: Connection, asked: list[int], top: int) -> Iterator[pl.DataFrame
     voices: dict[int, Voice] = {}
     step = max(1, MOST_VOICES // (top + SPARE + 1))
     for batch in (asked[first : first + step] for first in range(0, len(asked), step)):
-        near = {call: set(filling) for call in batch}
-        for a, b in _near(db, batch, top + SPARE).select("a", "b").iter_rows():
-            near[a].add(b)
-        needed = set(batch).union(*near.values()) - own.keys()
+        rivals = {call: set(filling) for call in batch}
+        for a, b in near(db, postings(db, batch), top + SPARE).select("a", "b").iter_rows():
+            rivals[a].add(b)
+        needed = set(batch).union(*rivals.values()) - own.keys()
         if len(needed | voices.keys()) > MOST_VOICES:
             voices = {call: voices[call] for call in needed & voices.keys()}
         new = sorted(needed - voices.keys())
         voices.update(zip(new, ranker.outsiders(wording.texts(db, new)), strict=True))
         rows = []
         for call in batch:
-            voice, outside = own.get(call) or voices[call], sorted(near[call] - own.keys())
+            voice, outside = own.get(call) or voices[call], sorted(rivals[call] - own.keys())
             others = np.array([*reference, *outside])
             strengths = np.append(
                 voice.strengths, ranker.strengths(voice, [voices[other] for other in outside])
@@ -110,26 +75,3 @@ def _ranker(texts: tuple[str, ...]) -> "Ranker":
     from models.similarity.topics import Topics
 
     return Ranker(texts, Network.shipped(), Prior.shipped(), Topics.shipped())
-
-
-def _batches(db: Connection, calls: Sequence[str]) -> Iterator[list[int]]:
-    return (batch["number"].to_list() for batch in batched([wording.lengths(db, calls)]))
-
-
-def _postings(db: Connection, calls: list[int]) -> Keys:
-    place, hashes = unpack(sketch(wording.texts(db, calls)))
-    return np.sort(pack(hashes, np.array(calls)[place]))
-
-
-def _near(db: Connection, calls: list[int], most: int, fewest: int = 1) -> pl.DataFrame:
-    asked = _postings(db, calls)
-    return candidates(asked, wording.find(db, unpack(asked)[0]), most, fewest)
-
-
-def _suspects(ids: dict[int, str], suspect: Callable[[Sequence[str]], set[str]]) -> list[int]:
-    doubted = suspect(list(ids.values()))
-    return [number for number, call in ids.items() if call in doubted]
-
-
-def _recordings(db: Connection, calls: Iterable[int]) -> dict[int, Recording]:
-    return {number: Recording(*known) for number, *known in wording.recordings(db, calls, list(MENTIONED))}

@@ -22,7 +22,7 @@ def write(casefile: Casefile, store: GraphStore) -> None:
         with casefile.read() as db:
             if not (missing := members.missing_from(db, graph, AT_ONCE)):
                 return
-            ties = links.ties(db, missing)
+            ties = links.ties(db, missing, graph)
         store.write_ties(ties)
         with casefile.write() as db:
             members.mark(db, missing, graph)

@@ -1,13 +1,13 @@
 """Calls as sounds, and the hashes of runs of sounds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.calls.ragged import Indices, Ragged
-from records.canonical import Canonical, folding
+from records.canonical import FIRST_SYLLABLE, SYLLABLES, Canonical, folding
 
 Hashes = NDArray[np.uint32]
 Keys = NDArray[np.uint64]
@@ -32,8 +32,8 @@ class Gram:
 
     def hashes(self, codes: NDArray[np.uint16]) -> Hashes:
         """One for each run, by where it starts."""
-        folded, runs = self.folding[codes], max(len(codes) - self.order + 1, 0)
-        state = np.full(runs, self.seed + 1, dtype=np.uint32) * MIX
+        folded, runs = self.folding.take(codes).astype(np.uint32), max(len(codes) - self.order + 1, 0)
+        state = np.full(runs, (self.seed + 1) * int(MIX) & 0xFFFFFFFF, dtype=np.uint32)
         for place in range(self.order):
             state += folded[place : place + runs]
             state *= MIX
@@ -59,6 +59,24 @@ GRAMS = (Gram(SPELLINGS, 1, 1), Gram(SPELLINGS, 2, 2), Gram(SPELLINGS, 3, 3), Gr
 def syllables_of(texts: Sequence[str]) -> Ragged:
     canonical = Canonical.of(texts)
     return Ragged(canonical.codes, np.diff(canonical.bounds))
+
+
+def syllables_in(text: str) -> tuple[NDArray[np.uint16], Indices]:
+    """One text's codes and offsets, as Canonical has them, at a third of what it costs for a batch of one."""
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32) - FIRST_SYLLABLE
+    (offsets,) = (points < SYLLABLES).nonzero()
+    return points.take(offsets).astype(np.uint16), offsets
+
+
+def in_chunks(sizes: Iterable[int], most: int) -> Iterator[slice]:
+    """Stretches whose sizes add up to about `most`. Arrays that stay in the cache are twice as fast."""
+    first = end = total = 0
+    for end, size in enumerate(sizes, 1):
+        if (total := total + size) >= most:
+            yield slice(first, end)
+            first, total = end, 0
+    if first < end:
+        yield slice(first, end)
 
 
 def pack(high: NDArray, low: NDArray) -> Keys:

@@ -2,24 +2,17 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import polars as pl
 
-from models.similarity.grams import PHRASE
 from models.similarity.passages import Chains, Passage, chained, quotes
 from models.similarity.prior import Prior
-from models.similarity.recordings import Recording, logged_apart, logged_together, sameness
+from models.similarity.recordings import Recording, logged_apart, logged_together, same_words, sameness
 from records.links import Kind
 
-CANDIDATES = 30
-# For each call: how many candidates are tried for each kind of match.
-DUPLICATES, SCRIPTS = 6, 3
-FEWEST_SHARED = 3  # hashes
-LEAST_OVERLAP = 0.1
-HEARD_ALIKE = 0.5  # the overlap from which two calls are close enough to share an error by chance
-TEMPLATED = 12  # hashes that a crowd holds, from which the same is true
+SCRIPTS = 3  # the candidates that each call tries as a script
 # In syllables that are no commonplace: what makes a script, and what is more than a greeting.
 LEAST_SCRIPT, LEAST_SAID = 18, 12
 HALF_STRENGTH = 60
@@ -27,30 +20,8 @@ HALF_STRENGTH = 60
 Match = tuple[int, int, Kind, float, str, str]
 
 
-def tried(candidates: pl.DataFrame, suspects: Set[int]) -> pl.DataFrame:
-    """a, b, may_be_same, may_be_script: the candidates whose texts are worth reading."""
-    # Wording that a crowd shares is a template, even if two of them were misheard alike in one place.
-    exclusive = pl.col("exclusive")
-    loose = (pl.col("overlap") < HEARD_ALIKE) & (pl.col("common") < TEMPLATED)
-    part = pl.when((exclusive > PHRASE.order) | loose).then(5).otherwise(2)
-    own = (exclusive > 1) & (part * exclusive >= pl.max_horizontal("shared", pl.col("common") * 0.75))
-    close = own & (pl.col("overlap") >= LEAST_OVERLAP) | pl.col("same")
-    doubted = pl.all_horizontal(pl.col("a", "b").is_in(list(suspects)))
-    return (
-        candidates.select("a", "b", close=close, doubted=doubted)
-        .filter(pl.col("close") | pl.col("doubted"))
-        .select(
-            "a",
-            "b",
-            may_be_same=pl.col("close") & (pl.col("close").cum_sum().over("a") <= DUPLICATES),
-            may_be_script=pl.col("doubted"),
-        )
-        .filter(pl.int_range(pl.len()).over("a") < DUPLICATES + SCRIPTS)
-    )
-
-
 def match(pairs: pl.DataFrame, calls: Mapping[int, Recording], prior: Prior) -> Iterator[Match]:
-    """Each pair of `tried` that matches, once."""
+    """Each pair of `trials.tried` that matches, once."""
     ends = pairs.with_columns(low=pl.min_horizontal("a", "b"), high=pl.max_horizontal("a", "b"))
     replayed = _replayed(calls)
     alike = {
@@ -77,7 +48,7 @@ def match(pairs: pl.DataFrame, calls: Mapping[int, Recording], prior: Prior) -> 
             tries[asked] += 1
             scripts.add((low, high))
     # Others with the same words are duplicates, or greetings.
-    read = [(a, b) for a, b in scripts if a in replayed or calls[a].bare != calls[b].bare]
+    read = [(a, b) for a, b in scripts if a in replayed or not same_words(calls[a], calls[b])]
     for pair, chains in zip(read, chained([(calls[a], calls[b]) for a, b in read], prior), strict=True):
         if found := script(chains):
             yield *pair, Kind.SCRIPT, *found
@@ -85,6 +56,8 @@ def match(pairs: pl.DataFrame, calls: Mapping[int, Recording], prior: Prior) -> 
 
 def _replayed(calls: Mapping[int, Recording]) -> set[int]:
     """Those whose very words were heard in separate calls, so that the words do not show which call it is."""
+    if not any(call.at or call.caller or call.callee for call in calls.values()):
+        return set()
     by_words = defaultdict(list)
     for number, call in calls.items():
         by_words[call.bare].append(number)
@@ -98,9 +71,9 @@ def _replayed(calls: Mapping[int, Recording]) -> set[int]:
 
 def _says_enough(a: Recording, b: Recording, chains: Chains, prior: Prior) -> bool:
     """Whether what two transcripts agree on is more than a greeting."""
-    if a.bare != b.bare:
+    if not same_words(a, b):
         return sum(chains.weights) >= LEAST_SAID
-    foreign = sum(map(str.isalpha, a.bare)) - len(a.spelled)
+    foreign = sum(map(str.isalpha, a.text)) - len(a.codes)
     return logged_together(a, b) or prior.rarity(np.unique(a.runs)).sum() + foreign / 4 >= LEAST_SAID
 
 

@@ -62,7 +62,7 @@ def particulars(call: Spoken, mentions: Iterable[tuple[str, str, int]]) -> list[
     # Mentions add the numbers that were spoken.
     found += [(MENTIONED[Mention(kind)], value, start) for kind, value, start in mentions]
     found += [(FIGURE, match[0].lower(), match.start()) for match in re.finditer("[A-Za-z]+", call.text)]
-    places = call.syllables.offsets.searchsorted([start for *_, start in found]).tolist()
+    places = call.offsets.searchsorted([start for *_, start in found]).tolist()
     return [Particular(kind, value, place) for (kind, value, _), place in zip(found, places, strict=True)]
 
 

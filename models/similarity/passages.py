@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.calls.ragged import Indices, ranks
-from models.similarity.grams import PHRASE, Hashes, Keys, pack, unpack
+from models.similarity.grams import PHRASE, Hashes, Keys, in_chunks, pack, syllables_in
 from models.similarity.prior import Prior
-from records.canonical import Canonical
 
 REPEATS = 4  # the places tried for a run that a call says again and again
 LOOK_BACK = 4  # runs
 WIDEST_GAP, WIDEST_DRIFT = 14, 6  # syllables
 FEWEST_RUNS = 6
 LONGEST_QUOTE = 120  # characters
-CHUNK = 60_000  # syllables chained at once
+CHUNK = 40_000  # syllables chained at once
+SECOND = np.uint64(1 << 31)  # marks where a run starts as being in the second call of a pair
 
 
 class Passage(NamedTuple):
@@ -42,12 +42,20 @@ class Spoken:
     text: str
 
     @cached_property
-    def syllables(self) -> Canonical:
-        return Canonical.of([self.text])
+    def _syllables(self) -> tuple[NDArray[np.uint16], Indices]:
+        return syllables_in(self.text)
+
+    @property
+    def codes(self) -> NDArray[np.uint16]:
+        return self._syllables[0]
+
+    @property
+    def offsets(self) -> Indices:
+        return self._syllables[1]
 
     @cached_property
     def runs(self) -> Hashes:
-        return PHRASE.hashes(self.syllables.codes)
+        return PHRASE.hashes(self.codes)
 
     @cached_property
     def sorted_runs(self) -> Keys:
@@ -55,7 +63,7 @@ class Spoken:
         return np.sort(pack(self.runs, np.arange(len(self.runs))))
 
     def span(self, first: int, end: int) -> tuple[int, int]:
-        return int(self.syllables.offsets[first]), int(self.syllables.offsets[end - 1]) + 1
+        return int(self.offsets[first]), int(self.offsets[end - 1]) + 1
 
 
 @dataclass(frozen=True)
@@ -88,19 +96,14 @@ def shared_passages(text_a: str, text_b: str) -> list[Passage]:
 
 def chained(pairs: Sequence[tuple[Spoken, Spoken]], prior: Prior) -> Iterator[Chains]:
     """For each pair, in order. Many go together, since one alone is mostly NumPy's overhead."""
-    first = size = 0
-    for end, (a, b) in enumerate(pairs, 1):
-        size += len(a.runs) + len(b.runs) + 1
-        if size >= CHUNK or end == len(pairs):
-            yield from _chained(pairs[first:end], prior)
-            first, size = end, 0
+    for chunk in in_chunks((len(a.runs) + len(b.runs) + 1 for a, b in pairs), CHUNK):
+        yield from _chained(pairs[chunk], prior)
 
 
 def _chained(pairs: Sequence[tuple[Spoken, Spoken]], prior: Prior) -> Iterator[Chains]:
     # The pairs lie end to end, too far apart for a chain to pass from one to the next.
     origins = np.cumsum([0, *(max(len(a.runs), len(b.runs)) + 2 * WIDEST_GAP for a, b in pairs)])
-    sides = [_laid_out([pair[side] for pair in pairs], origins) for side in (0, 1)]
-    i, j, hashes = _hits(*sides[0], *sides[1])
+    i, j, hashes = _hits(pairs, origins)
     if not len(i):
         yield from (Chains(a, b, [], []) for a, b in pairs)
         return
@@ -140,37 +143,33 @@ def _quote(text: str, start: int, end: int) -> str:
     return text[start:end]
 
 
-def _laid_out(calls: list[Spoken], origins: Indices) -> tuple[Keys, Indices]:
-    """pack(place in `calls`, hash) of every run, in order, and where each starts."""
-    hashes, places = unpack(np.concatenate([call.sorted_runs for call in calls]))
-    counts = [len(call.runs) for call in calls]
-    return pack(np.arange(len(calls)).repeat(counts), hashes), places + origins[:-1].repeat(counts)
-
-
-def _hits(
-    hashes_a: Keys, places_a: Indices, hashes_b: Keys, places_b: Indices
-) -> tuple[Indices, Indices, Hashes]:
+def _hits(pairs: Sequence[tuple[Spoken, Spoken]], origins: Indices) -> tuple[Indices, Indices, Hashes]:
     """Where the same run starts on each side, diagonal by diagonal, and its hash."""
-    if not len(hashes_b):
-        return places_b, places_b, unpack(hashes_b)[1]
-    # A table of bits passes over most runs, at a fraction of a search's cost.
-    table = np.zeros(1 << 18, dtype=bool)
-    table[hashes_b.astype(np.uint32) >> 14] = True
-    likely = np.flatnonzero(table[hashes_a.astype(np.uint32) >> 14])
-    hashes_a, places_a = hashes_a[likely], places_a[likely]
-    first = hashes_b.searchsorted(hashes_a)
-    held = np.flatnonzero(hashes_b.take(first, mode="clip") == hashes_a)
-    shared, first = hashes_a[held], first[held]
-    last = hashes_b.searchsorted(shared, "right")
-    taken = np.minimum(last - first, REPEATS)
-    repeat = held - hashes_a.searchsorted(shared)
-    start = np.minimum(first + np.maximum(repeat - REPEATS // 2, 0), last - taken)
-    i, j = places_a[held].repeat(taken), places_b[start.repeat(taken) + ranks(taken)]
+    keys = np.concatenate([side for a, b in pairs for side in (a.sorted_runs, b.sorted_runs | SECOND)])
+    bounds = np.cumsum([0, *(len(a.runs) + len(b.runs) for a, b in pairs)])
+    for first, end in pairwise(bounds.tolist()):
+        keys[first:end].sort(kind="stable")  # which merges the two sorted halves
+    # Before each key: 0 within one side's places of a hash, and 1 where its second side's begin.
+    steps = np.empty(len(keys) + 1, np.uint64)
+    steps[1:-1] = (keys[1:] ^ keys[:-1]) >> 31
+    steps[bounds] = 2
+    (edges,) = (steps > 0).nonzero()
+    (shared,) = (steps.take(edges) == 1).nonzero()
+    first_a, first_b, end_b = (edges.take(shared + step) for step in (-1, 0, 1))
+    # From here, a row for each place of a shared hash on the first side.
+    said = first_b - first_a
+    repeat, origin = ranks(said), origins.take(bounds.searchsorted(first_a, "right") - 1).repeat(said)
+    held, first_b, end_b = keys.take(first_a.repeat(said) + repeat), first_b.repeat(said), end_b.repeat(said)
+    places = (held & (SECOND - 1)).view(np.int64) + origin
+    hashes = np.empty(origins[-1], np.uint32)
+    hashes[places] = held >> 32
+    taken = np.minimum(end_b - first_b, REPEATS)
+    start = np.minimum(first_b + np.maximum(repeat - REPEATS // 2, 0), end_b - taken)
+    i = places.repeat(taken)
+    j = (keys.take(start.repeat(taken) + ranks(taken)) & (SECOND - 1)).view(np.int64) + origin.repeat(taken)
     hits = np.sort(((j - i) << 32) + i)
     i = hits & 0xFFFFFFFF
-    by_place = np.zeros(places_a.max(initial=0) + 1, np.uint32)
-    by_place[places_a] = unpack(hashes_a)[1]
-    return i, i + (hits >> 32), by_place[i]
+    return i, i + (hits >> 32), hashes.take(i)
 
 
 def _chains(i: Indices, j: Indices, runs: Indices) -> NDArray[np.intp]:

@@ -11,7 +11,6 @@ from datetime import datetime
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from models.similarity.grams import SOUNDS
@@ -27,7 +26,7 @@ from models.similarity.particulars import (
     swapped,
 )
 from models.similarity.passages import Spoken
-from records.canonical import spell
+from records.canonical import SYLLABLES, spell
 
 FEWEST_SYLLABLES = 30
 LEAST_AGREEMENT = 0.55
@@ -41,6 +40,9 @@ SYLLABLES_A_BLUNDER = 600  # a poor engine gets a name or an amount quite wrong 
 BLUNDERS_AN_IDENTIFIER = 4
 _DIGITS = re.compile(r"\d+")
 CLOCK_SLIP = 60  # seconds: one file gives a call's time to the minute, and another to the second
+# Bytes align several times faster than wide characters. A prime keeps near syllables apart.
+_NARROW = (np.arange(SYLLABLES) % 251).astype(np.uint8)
+_NARROW_SOUNDS = _NARROW[SOUNDS]
 
 
 @dataclass(frozen=True)
@@ -51,62 +53,61 @@ class Recording(Spoken):
     mentions: tuple[tuple[str, str, int], ...] = ()  # kind, value, and where it starts in the text
 
     @cached_property
-    def bare(self) -> str:
+    def bare(self) -> bytes:
         return bare(self.text)
 
     @cached_property
     def spelled(self) -> str:
-        return spell(self.syllables.codes)
+        return spell(self.codes)
 
     @cached_property
     def sounds(self) -> bytes:
-        return _narrow(SOUNDS[self.syllables.codes])
+        return _NARROW_SOUNDS.take(self.codes).tobytes()
 
     @cached_property
     def letters(self) -> bytes:
-        return letters(self.syllables.codes)
+        return letters(self.codes)
 
     @cached_property
     def particulars(self) -> list[Particular]:
         return particulars(self, self.mentions)
 
 
-def bare(text: str) -> str:
+def bare(text: str) -> bytes:
     """What two calls must share to have the same words. A stored text has no other white space."""
-    return text.replace(" ", "").replace("\n", "")
+    return text.encode().translate(None, b" \n")
+
+
+def same_words(a: Recording, b: Recording) -> bool:
+    return len(a.codes) == len(b.codes) and a.bare == b.bare
 
 
 def sameness(a: Recording, b: Recording) -> float:
     """0 for different recordings. Otherwise from 0.8 to 1, as the transcripts agree."""
     if logged_apart(a, b):
         return 0.0
-    if a.bare == b.bare:
+    if same_words(a, b):
         return 1.0
-    if min(len(a.spelled), len(b.spelled)) < FEWEST_SYLLABLES:
+    if (shorter := min(len(a.codes), len(b.codes))) < FEWEST_SYLLABLES:
         return 0.0
     if not (agreement := Indel.normalized_similarity(a.sounds, b.sounds, score_cutoff=LEAST_AGREEMENT)):
         return 0.0
     # One syllable alone agrees by chance. The last block is empty, and marks the ends.
-    blocks = [
-        (block.a, block.b, block.size)
-        for block in Levenshtein.editops(
-            _narrow(a.syllables.codes), _narrow(b.syllables.codes)
-        ).as_matching_blocks()
-        if block.size != 1
-    ]
+    edits = Levenshtein.editops(_NARROW.take(a.codes).tobytes(), _NARROW.take(b.codes).tobytes())
+    blocks = [(block.a, block.b, block.size) for block in edits.as_matching_blocks() if block.size != 1]
     misheard, reworded = _differences(a, b, blocks)
-    shorter = min(len(a.spelled), len(b.spelled))
-    aligned, noise = np.array(blocks), misheard / shorter if misheard > CLEAN else 0
+    noise = misheard / shorter if misheard > CLEAN else 0
     allowed = np.interp(shorter * (noise >= NOISY), LONG, [REWORDED_PER_MISHEARD, REWORDED_IF_LONG])
     if reworded > allowed * misheard:
         return 0.0
     # Where only digits differ, one template was filled in twice.
-    if not misheard and _DIGITS.sub("", a.bare) == _DIGITS.sub("", b.bare):
+    if not misheard and _DIGITS.sub("", a.bare.decode()) == _DIGITS.sub("", b.bare.decode()):
         return 0.0
     own_a, own_b = own(a.particulars, b.particulars, noise), own(b.particulars, a.particulars, noise)
     forgiven = shorter // SYLLABLES_A_BLUNDER if noise >= NOISY else 0
     if name_others(own_a, own_b) and forgiven < BLUNDERS_AN_IDENTIFIER:
         return 0.0
+    aligned = np.array(blocks)
     sides = (own_a, own_b, b, aligned), (own_b, own_a, a, aligned[:, [1, 0, 2]])
     for these, those, other, across in sides:
         if len(swapped(these, those, across, noise) | renamed(these, other.spelled, across)) > forgiven:
@@ -126,11 +127,6 @@ def logged_apart(*calls: Recording) -> bool:
         return True
     ends = zip(*((call.caller, call.callee) for call in calls), strict=True)
     return any(len({re.sub(r"\D", "", number) for number in end if number} - {""}) > 1 for end in ends)
-
-
-def _narrow(codes: NDArray[np.uint16]) -> bytes:
-    """Bytes align several times faster than wide characters. A prime keeps near syllables apart."""
-    return (codes % 251).astype(np.uint8).tobytes()
 
 
 def _differences(a: Recording, b: Recording, blocks: list[tuple[int, int, int]]) -> tuple[int, int]:

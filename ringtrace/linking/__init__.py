@@ -1,89 +1,127 @@
 """Keeps links and rings up to date. Each step works off what the one before left stale.
 
-A step reads and writes in the caller's one transaction, so a verdict or a decision needs no lock. Its cost
-depends on what changed and on the rings that it touches, not on the size of the workspace.
+The cost depends on what changed and on the rings that it touches, not on the size of the workspace.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from sqlite3 import Connection
+
+import polars as pl
 
 from casefile import decisions, grounds, keys, links, members, namings, rings
 from casefile.folder import Casefile
+from casefile.wording import sizes
 from models.links import sharing, strength
 from models.links.rings import Groups, draw, inherit
 from records.grounds import Ground, Level
-from records.links import KIND_OF
-from ringtrace import similarity
+from records.links import KIND_OF, Kind
+from ringtrace import wording
+from ringtrace.batches import batched
+from ringtrace.crew import Crew
 from ringtrace.linking import money
 from ringtrace.progress import Progress
 
-AT_ONCE = 2_000  # calls
-
-
-def catch_up(casefile: Casefile, progress: Progress) -> None:
-    """Link all that waits. The caller holds the lock."""
-    with casefile.read() as db:
-        stale = members.stale(db)
-    for done in range(0, len(stale) or 1, AT_ONCE):
-        progress("Linking", done, len(stale))
-        with casefile.write() as db:
-            link(db, stale[done : done + AT_ONCE])
-    progress("Linking", len(stale), len(stale))
+ROUND = 30  # batches of calls whose sketches and matches are held in memory
+AT_ONCE = 30_000  # things or pairs, which take about a second
 
 
 def link(db: Connection, calls: Sequence[str] = ()) -> None:
-    """Take in these calls' scores and verdicts, and every other change but other calls' scores."""
-    _match_wording(db, members.regrade(db, calls))
-    money.follow_ledger(db)
-    _share_things(db)
-    changed = _weigh_pairs(db)
-    links.raise_for_review(db, {*changed, *calls})
-    _draw_rings(db, changed)
+    """Take in these calls' scores and verdicts, and every other change but other calls' scores.
+
+    All of it is in the caller's transaction, so a verdict or a decision needs no lock.
+    """
+    if calls:
+        sketched = wording.sketch(_to_match(db, sizes(db, calls)), here := wording.within(db))
+        wording.index(db, sketched)
+        _take_in(db, calls, wording.matches(sketched, members.doubted, here))
+    for step in _STEPS:
+        while step(db):
+            pass
 
 
-def _match_wording(db: Connection, changed: dict[str, bool]) -> None:
-    if not changed or keys.is_minimal(db):  # which has no wording
-        return
+def catch_up(casefile: Casefile, progress: Progress) -> None:
+    """Link all that waits, in short transactions, after any of which a crash heals. Needs the lock.
 
-    def doubted(calls: Sequence[str]) -> set[str]:
-        return {call for call, level in members.levels(db, calls).items() if level > Level.CLEAR}
+    Wording is matched outside them. A verdict that comes meanwhile is linked by its own transaction.
+    """
+    with casefile.read() as db:
+        stale = sizes(db, members.stale(db))
+    done = 0
+    progress("Linking", done, stale.height)
+    with Crew() as crew:
+        each = wording.among(crew, casefile)
+        for calls in map(pl.concat, wording.grouped(batched([stale]), ROUND)):
+            with casefile.read() as db:
+                changed = _to_match(db, calls)
+            sketched = wording.sketch(changed, each)
+            with casefile.write() as db:
+                wording.index(db, sketched)
+            progress("Linking", done + calls.height // 5, stale.height)
+            matches = wording.matches(sketched, members.doubted, each)
+            with casefile.write() as db:
+                _take_in(db, calls["call"].to_list(), matches)
+            progress("Linking", done + calls.height * 4 // 5, stale.height)
+            done += calls.height
+    for step in _STEPS:
+        more: bool | None = True
+        while more:
+            with casefile.write() as db:
+                more = step(db)
+    progress("Linking", done, stale.height)
 
-    similarity.index(db, [call for call, new in changed.items() if new])
-    grounds.drop_scripts(db, changed.keys() - doubted(list(changed)))
-    found = []
-    for a, b, kind, weight, *quotes in similarity.matches(db, list(changed), doubted).iter_rows():
-        (a, quote_a), (b, quote_b) = sorted(zip((a, b), quotes, strict=True))
-        found.append(Ground(a, b, kind, "", round(weight, 2), None, None, None, quote_a, quote_b, None))
+
+def _to_match(db: Connection, calls: pl.DataFrame) -> pl.DataFrame:
+    changed = [] if keys.is_minimal(db) else members.misgraded(db, calls["call"])  # which has no wording
+    return calls.filter(pl.col("call").is_in(changed))
+
+
+def _take_in(db: Connection, calls: Sequence[str], matches: pl.DataFrame) -> None:
+    members.regrade(db, calls)
+    links.raise_for_review(db, calls)
+    # A verdict may have cleared an end since the match was found.
+    levels = members.levels(db, {*calls, *matches["a"], *matches["b"]})
+    doubted = {call for call, level in levels.items() if level > Level.CLEAR}
+    grounds.drop_scripts(db, set(calls) - doubted)
+    found = (
+        Ground(a, b, kind, "", round(weight, 2), None, None, None, quote_a, quote_b, None)
+        for a, b, kind, weight, quote_a, quote_b in matches.iter_rows()
+        if (a in doubted and b in doubted) or kind == Kind.DUPLICATE
+    )
     grounds.add(db, found)
 
 
-def _share_things(db: Connection) -> None:
-    things, rejected = namings.take_stale(db), decisions.rejections(db)
-    holders = namings.holders(db, things, sharing.MOST_HOLDERS)
-    for kind, thing in things:
-        found = sharing.grounds(kind, thing, holders[kind, thing], rejected[KIND_OF[kind]])
-        grounds.replace(db, kind, thing, found)
+def _share_things(db: Connection) -> bool:
+    things, rejected = namings.take_stale(db, AT_ONCE), decisions.rejections(db)
+    found = (
+        ground
+        for (kind, thing), holders in namings.holders(db, things, sharing.MOST_HOLDERS).items()
+        for ground in sharing.grounds(kind, thing, holders, rejected[KIND_OF[kind]])
+    )
+    grounds.replace(db, things, found)
+    return len(things) == AT_ONCE
 
 
-def _weigh_pairs(db: Connection) -> set[str]:
-    """Returns the members whose links changed."""
-    pairs, decided = grounds.of_stale_pairs(db), decisions.standing(db)
-    levels = members.levels(db, {end for pair in pairs for end in pair})
+def _weigh_pairs(db: Connection) -> bool:
+    if not (pairs := grounds.of_stale_pairs(db, AT_ONCE)):
+        return False
+    levels, decided = members.levels(db, {end for pair in pairs for end in pair}), decisions.standing(db)
     found = (
         link
         for (a, b), shared in pairs.items()
         if shared
         for link in strength.links(shared, (levels[a], levels[b]), decided)
     )
-    changed = links.save(db, found, decided)
+    changed = links.save(db, max(pairs), found, decided)
     # Where one end is gone, its links went with it.
-    changed.update(end for pair in pairs if not all(end in levels for end in pair) for end in pair)
+    changed.update(end for a, b in pairs if a not in levels or b not in levels for end in (a, b))
     members.touch(db, changed)
-    return changed
+    links.raise_for_review(db, changed)
+    rings.make_stale(db, changed)
+    return len(pairs) == AT_ONCE
 
 
-def _draw_rings(db: Connection, changed: set[str]) -> None:
-    homes, joining = rings.around(db, changed)
+def _draw_rings(db: Connection) -> None:
+    homes, joining = rings.take_stale(db)
     drawn = draw(joining)
     found = sorted(drawn.rings, key=lambda ring: (-len(ring), ring))
     claims = inherit(found, {member: home for member, home in homes.items() if home})
@@ -93,3 +131,12 @@ def _draw_rings(db: Connection, changed: set[str]) -> None:
         for call, same in rings.same_victims(db, ring):
             victims.join(call, same)
         rings.total(db, ring, len(victims.all()))
+
+
+# Each says whether it has more to do.
+_STEPS: list[Callable[[Connection], bool | None]] = [
+    money.follow_ledger,
+    _share_things,
+    _weigh_pairs,
+    _draw_rings,
+]

@@ -12,7 +12,7 @@ from ingest.identifiers import find_identifiers
 from ingest.ledger.spellings import respell
 from models.links import money
 from records.frames import conform
-from records.links import MENTIONS, Kind, Mention, Role
+from records.links import MENTIONS, Mention, Role
 from ringtrace import money_tables
 
 
@@ -29,7 +29,7 @@ def follow_ledger(db: Connection) -> None:
     latest = _digest(revision, named.rows(), rejected)
     if latest != digest:
         found = money.grounds(named, ledger.load(db), rejected) if named.height > 1 else []
-        grounds.replace(db, Kind.MONEY.value, None, found)
+        grounds.replace_money(db, found)
     namings.note_followed(db, revision, latest)
 
 

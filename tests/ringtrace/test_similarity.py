@@ -9,11 +9,12 @@ import pytest
 from benchmarks.invented.calls import invented_calls
 from casefile import calls as stored
 from casefile.folder import Casefile
+from casefile.wording import ids, numbers, sizes
 from models.calls.noise import mishear
 from models.similarity.sketches import sketch
 from records.frames import CALLS, TURNS
 from records.links import MATCHES
-from ringtrace import similarity
+from ringtrace import similarity, wording
 
 # Invented, like every name and number here.
 SCRIPT = """{} 고객님 맞으시죠 여기는 누리창고 정산 부서입니다
@@ -28,17 +29,29 @@ def nobody(_):
     return set()
 
 
+def index(db, calls):
+    wording.index(db, wording.sketch(sizes(db, calls), wording.within(db)))
+
+
+def matches(db, calls, suspect):
+    def suspects(_, asked):
+        return numbers(db, suspect(list(ids(db, asked).values())))
+
+    here = wording.within(db)
+    return wording.matches(wording.sketch(sizes(db, calls), here), suspects, here)
+
+
 @contextmanager
 def indexed(folder, texts, **logs):
     rows = [(call, call, *logs.get(call, (None, None, None)), text) for call, text in texts.items()]
     with Casefile.create(folder).write() as db:
         stored.add(db, pl.DataFrame(rows, CALLS, orient="row"), pl.DataFrame(schema=TURNS))
-        similarity.index(db, list(texts))
+        index(db, list(texts))
         yield db
 
 
 def kinds(db, calls, suspect):
-    return similarity.matches(db, calls, suspect).select("a", "b", "kind").rows()
+    return matches(db, calls, suspect).select("a", "b", "kind").rows()
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +74,7 @@ def test_two_victims_of_a_script_match_only_while_both_are_suspect(tmp_path):
 )
 def test_the_same_words_are_a_duplicate(tmp_path, text):
     with indexed(tmp_path, {"a": text, "b": text.replace(" ", "  ")}) as db:
-        ((*_, kind, strength, quote_a, quote_b),) = similarity.matches(db, ["a"], nobody).rows()
+        ((*_, kind, strength, quote_a, quote_b),) = matches(db, ["a"], nobody).rows()
         assert (kind, strength) == ("duplicate", 1)
         assert quote_a and quote_b and quote_a in text
         assert similarity.similar(db, ["a"], 5).rows() == [("a", "b", 1, 1.0)]
@@ -109,7 +122,7 @@ def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path
 def test_copies_are_the_only_duplicates_and_scripts_follow_crews(crowd):
     db, texts = crowd
     crews = dict(GENERATED.drop_nulls("crew").select("id", "crew").iter_rows())
-    found = similarity.matches(db, list(texts), set(crews).intersection)
+    found = matches(db, list(texts), set(crews).intersection)
     assert found.schema == MATCHES
     copies, scripts = (found.filter(kind=kind).select("a", "b").rows() for kind in ("duplicate", "script"))
     assert len(copies) >= 34
@@ -157,14 +170,14 @@ def test_indexing_twice_and_forgetting(tmp_path):
 
     with indexed(tmp_path, {"a": FIRST, "b": FIRST}) as db:
         whole = size()
-        similarity.index(db, ["a", "a", "b", "unknown"])
+        index(db, ["a", "a", "b", "unknown"])
         assert size() == whole
         similarity.forget(db, ["b", "unknown"])
         assert size() == whole / 2
         assert kinds(db, ["a"], set) == []
-        similarity.index(db, ["a", "b"])
+        index(db, ["a", "b"])
         assert size() == whole
-        assert similarity.matches(db, [], set).schema == MATCHES
+        assert matches(db, [], set).schema == MATCHES
         assert similarity.similar(db, ["unknown"], 5).is_empty()
 
 

@@ -33,15 +33,17 @@ def phone(value, role="contact", **more):
     return named("phone", str(value), role, **more)
 
 
+def gibberish(seed):
+    return "".join(map(chr, random.Random(seed).choices(range(0xAC00, 0xD7A4), k=60)))
+
+
 class Scene:
     def __init__(self, folder):
         self.casefile = Casefile.create(folder)
 
-    def add(self, status="flagged", **mentions):
+    def add(self, status="flagged", words=None, **mentions):
         """Each keyword is a call's name and id, with what it names. Its words are like no other's."""
-        words = [
-            "".join(map(chr, random.Random(name).choices(range(0xAC00, 0xD7A4), k=60))) for name in mentions
-        ]
+        words = words or [gibberish(name) for name in mentions]
         texts, turns = prepare(pl.DataFrame({"call": list(mentions), "text": words}))
         rows = [{"call": name, **mention} for name, said in mentions.items() for mention in said]
         with self.casefile.write() as db:
