@@ -62,6 +62,13 @@ def parse_account(written: str, bank: str | None = None) -> str:
     return account
 
 
+def plain_digits(written: str) -> str | None:
+    """What `parse_accounts` makes of a number with no bank that cannot have been rounded, but sooner."""
+    digits = written.replace("-", "")
+    is_plain = re.fullmatch(r"\d+(?:-\d+)+|\d*[1-9]", written, re.ASCII) and len(digits) <= MOST_DIGITS
+    return digits if is_plain else None
+
+
 def parse_accounts(written: pl.Series, banks: pl.Series | None = None) -> pl.DataFrame:
     """DataFrame[account, fault] for a table's column, and its banks' codes. An empty cell has neither.
 

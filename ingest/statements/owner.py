@@ -35,6 +35,8 @@ def with_owners(
             f"'{composed(path.stem)} 계좌 123-456-789012{path.suffix}', "
             "or add a row '계좌번호: 123-456-789012' above the header"
         )
+    if rows["is_data"].all():
+        return rows.with_columns(own_account=pl.lit(account), holder=pl.lit(title.holder, pl.String)), notices
     # Statements may stand one below another, each under its own title.
     owners = [(0, account, title.holder)]
     between = rows.with_columns(run=pl.col("is_data").cum_sum())

@@ -43,6 +43,8 @@ def read_payments(table: Table, title: Sequence[Sequence[str]], titled: bool) ->
         else:
             faults.append(pl.lit(amounts["fault"]))
     rows = rows.with_columns(times["at"], times["precision"], fault=pl.coalesce(faults), notice=notice)
+    if has_figure.all() and not rows["fault"].count():
+        return rows.with_columns(is_data=True)
     return rows.with_columns(is_data=~is_no_data(written, has_figure, money, titled))
 
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import polars as pl
 
 from ingest.statements.labels import LABELS, labelled_values
-from records.account import SCIENTIFIC, bank_code, parse_accounts
+from records.account import SCIENTIFIC, bank_code, parse_accounts, plain_digits
 from records.errors import RingtraceError
 
 FEWEST_DIGITS = 6
@@ -110,6 +110,8 @@ def _one(numbers: list[str]) -> tuple[str | None, str | None]:
     """The digits, and the bank if they were written after its code."""
     if not numbers:
         return None, None
+    if len(numbers) == 1 and (digits := plain_digits(numbers[0])):
+        return digits, None
     parsed = parse_accounts(pl.Series(numbers))
     if faults := parsed["fault"].drop_nulls().to_list():
         raise RingtraceError(

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from records.account import bank_code, bank_name, parse_account, parse_accounts
+from records.account import bank_code, bank_name, parse_account, parse_accounts, plain_digits
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,10 @@ def test_no_rounded_number_becomes_an_account(number, decimals):
 def test_a_round_number_that_no_spreadsheet_made():
     written = ["110000000000", "110000000001", "3333-00-0000000", None]
     assert parse_accounts(pl.Series(written))["account"].to_list() == [*written[:2], "3333000000000", None]
+
+
+@given(st.lists(st.text("0019-", min_size=1, max_size=20), min_size=1, max_size=20))
+def test_the_short_way_agrees_with_the_full_one(numbers):
+    plain = [number for number in ["110-123-456789", *numbers] if plain_digits(number)]
+    assert parse_accounts(pl.Series(plain)).rows() == [(plain_digits(number), None) for number in plain]
+    assert plain[0] == "110-123-456789" and plain_digits("3333010000000") is None
