@@ -14,6 +14,7 @@ from threading import Lock
 
 from filelock import FileLock
 
+from casefile.connections import explained
 from records.errors import RingtraceError
 
 FORMAT = 1
@@ -29,7 +30,7 @@ class Access:
         self.path = folder / DATABASE
         # SQLite's own wait for a lock sleeps in long steps.
         self._turn = Lock()
-        with self._explained(), FileLock(folder / "create.lock", mode=0o600):
+        with explained(self.path), FileLock(folder / "create.lock", mode=0o600):
             if not self.path.exists():
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
             # Kept open, or each transaction would end by folding the write-ahead log into the file.
@@ -49,7 +50,7 @@ class Access:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._explained(), closing(self._connect()) as db, db:
+        with explained(self.path), closing(self._connect()) as db, db:
             db.executescript(f"PRAGMA foreign_keys = ON; {begin}")
             yield db
 
@@ -69,12 +70,3 @@ class Access:
             raise RingtraceError(f"{self.path} is from a newer release. Upgrade Ringtrace.")
         else:
             db.execute("PRAGMA journal_mode = WAL")  # a restored copy may have come without it
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
-                raise
-            raise RingtraceError(f"{self.path} cannot be used: {error}.") from error

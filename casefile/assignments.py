@@ -6,9 +6,9 @@ from typing import Literal
 
 import polars as pl
 
-from casefile import audit, remarks
+from casefile import audit
 from casefile.tables import AMONG, fetch, listed
-from casefile.verdicts import LONGEST_AUTHOR
+from casefile.verdicts import LONGEST_AUTHOR, signed
 from records.errors import RingtraceError
 
 Kind = Literal["call", "transfer"]
@@ -26,7 +26,7 @@ def assign(db: Connection, kind: Kind, item: str, assignee: str, author: str = "
     assignee = " ".join(assignee.split())
     if len(assignee) > LONGEST_AUTHOR:
         raise RingtraceError(f"An assignee's name has at most {LONGEST_AUTHOR} characters.")
-    row = (kind, item, assignee, *remarks.signed("", author)[1:])
+    row = (kind, item, assignee, signed("", author)[1], audit.now())
     added = db.execute("INSERT INTO assignments VALUES (NULL, ?, ?, ?, ?, ?)", row)
     audit.log(db, "assign", {"id": added.lastrowid, kind: item})
 

@@ -12,12 +12,13 @@ from records.errors import RingtraceError
 BUSY_SECONDS = 120
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 MAKE_ROOM = "Make room on its disk, and run the command again."
+FROM_BACKUP = "Put a backup in a new workspace with `ringtrace restore`."
 REMEDIES = {
     sqlite3.SQLITE_FULL: MAKE_ROOM,
     sqlite3.SQLITE_IOERR: "See that its disk has room and is sound, and run the command again.",
     sqlite3.SQLITE_CANTOPEN: "See that it is yours to write, and that its disk has room.",
     sqlite3.SQLITE_BUSY: "Run the command again when the other has finished.",
-    sqlite3.SQLITE_CORRUPT: "Put a backup in a new workspace with `ringtrace restore`.",
+    sqlite3.SQLITE_CORRUPT: FROM_BACKUP,
 }
 
 

@@ -115,12 +115,7 @@ def forget_files(db: Connection, imports: Sequence[int], hashes: Sequence[str]) 
         db.execute(f"DELETE FROM {table} WHERE receipt IN {AMONG}", receipts)
     sql = f"UPDATE receipts SET path = ?1, cause = iif(cause IS NULL, NULL, ?1) WHERE id IN {AMONG}"
     db.execute(sql, (ERASED, *receipts))
-    sql = f"DELETE FROM shelved_readings WHERE sha256 IN {AMONG} RETURNING first, first + count - 1"
-    for span in db.execute(sql, listed(hashes)).fetchall():
-        for table, (column, which) in shelf._ON_TRANSFERS.items():
-            db.execute(
-                f"DELETE FROM {table} WHERE {which} AND CAST({column} AS INTEGER) BETWEEN ? AND ?", span
-            )
+    shelf.discard(db, hashes)
 
 
 def forget_work_on_calls(db: Connection, calls: Sequence[str]) -> None:
@@ -149,7 +144,7 @@ def begin(db: Connection) -> None:
     """Every graph will be filled from empty, so none needs the list of the accounts that are gone."""
     db.execute("INSERT INTO erasures VALUES (NULL, 0)")
     db.execute("DELETE FROM purged_graphs")
-    db.execute("DELETE FROM pages WHERE frame = ?", (ledger._REMOVED.name,))
+    ledger.forget_removed(db)
 
 
 def unfinished(db: Connection) -> bool:

@@ -7,8 +7,9 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import audit, remarks
+from casefile import audit
 from casefile.tables import fetch
+from casefile.verdicts import signed
 from records.errors import RingtraceError
 
 _SCHEMA = dict.fromkeys(("recorded_as", "status", "day", "note", "author", "at"), pl.String)
@@ -33,7 +34,7 @@ def record(db: Connection, account: str, status: str, day: date, note: str = "",
         raise RingtraceError(f"A freeze is one of {', '.join(Freeze)}, not {status!r}.")
     if day > today():
         raise RingtraceError("A step of a freeze cannot be dated in the future.")
-    row = (account, str(status), day.isoformat(), *remarks.signed(note, author))
+    row = (account, str(status), day.isoformat(), *signed(note, author), audit.now())
     added = db.execute("INSERT INTO freezes VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
     audit.log(db, "freeze", {"id": added.lastrowid, "status": status})
 

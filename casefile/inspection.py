@@ -8,11 +8,9 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from casefile import audit, imports
-from casefile.connections import connected
+from casefile.connections import FROM_BACKUP, connected
 from casefile.folder import Casefile
 from records.errors import RingtraceError
-
-FROM_BACKUP = "Put a backup in a new workspace with `ringtrace restore`."
 
 
 @dataclass(frozen=True)

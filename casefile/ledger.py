@@ -11,7 +11,7 @@ import polars as pl
 
 from casefile import readings
 from casefile.changes import Change, together
-from casefile.pages import Pages
+from casefile.pages import KEYS_A_PAGE, Pages
 from records.frames import Status, conform
 from records.money import ACCOUNTS, NOTICES, SOURCES, TRANSFER_SCORES, TRANSFERS, Ledger, Reconciled, changed
 
@@ -26,6 +26,16 @@ _NOTICES = Pages("notices", NOTICES)
 def load(db: Connection) -> Ledger:
     """Transfers and scores are in the order of their ids."""
     return _ledger(_ACCOUNTS.read(db), _TRANSFERS.read(db))
+
+
+def page_starts(db: Connection) -> list[int]:
+    """The first id that each page of transfers can hold."""
+    sql = "SELECT page FROM pages WHERE frame = ? ORDER BY page"
+    return [page * KEYS_A_PAGE for (page,) in db.execute(sql, (_TRANSFERS.name,))]
+
+
+def load_page(db: Connection, first: int, known: pl.DataFrame) -> Ledger:
+    return _ledger(known, _TRANSFERS.read(db, pl.int_range(first, first + KEYS_A_PAGE, eager=True)))
 
 
 def accounts(db: Connection) -> pl.DataFrame:
@@ -126,6 +136,10 @@ def changed_since(db: Connection, held: int) -> Ledger:
 def removed_since(db: Connection, held: int) -> pl.DataFrame:
     """transfer, account: one of the two in each row. Some may have come back since."""
     return _REMOVED.read(db).filter(pl.col("revision") > held).drop("revision")
+
+
+def forget_removed(db: Connection) -> None:
+    db.execute("DELETE FROM pages WHERE frame = ?", (_REMOVED.name,))
 
 
 def mark(db: Connection, graph: str) -> None:

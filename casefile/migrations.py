@@ -56,11 +56,8 @@ def lay_out(path: Path, invented: bool, key_check: str | None = None) -> None:
     with connected(draft) as db:
         _advance(db, 0)
         workspace = uuid.uuid4().hex
-        db.execute(
-            "INSERT INTO workspace (id, at, invented) VALUES (?, ?, ?)", (workspace, audit.now(), invented)
-        )
-        if key_check:
-            db.execute("UPDATE workspace SET key_check = ?", (key_check,))
+        row = (workspace, audit.now(), invented, key_check)
+        db.execute("INSERT INTO workspace (id, at, invented, key_check) VALUES (?, ?, ?, ?)", row)
         audit.log(db, "create", {"workspace": workspace, "format": FORMAT})
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")

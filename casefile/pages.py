@@ -37,9 +37,6 @@ class Pages:
         frame = pl.concat([self.schema.to_frame().select(columns), *parts])
         return frame if keys is None else frame.filter(pl.col(str(self.key)).is_in(keys.implode()))
 
-    def write(self, db: Connection, frame: pl.DataFrame, changed: pl.Series | None = None) -> None:
-        self.writing(frame, changed)(db)
-
     def writing(self, frame: pl.DataFrame, changed: pl.Series | None = None) -> Change:
         """Replace the pages that hold these keys with the frame's rows for them; or a frame with no key."""
         frame = conform(frame, self.schema)

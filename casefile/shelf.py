@@ -45,9 +45,8 @@ def count(db: Connection, calls: Sequence[str], entries: pl.Series) -> dict[str,
         "cases": rows(f"case_steps WHERE held AND kind != 'transfer' AND item IN {AMONG}", *ends)
         + on_transfers("case_steps")
         + on_transfers("case_texts"),
-        "pictures": rows(
-            _PICTURES, *ids, *ids
-        ),  # a trigger deletes these, since they may show a call's words
+        # A trigger deletes these, since they may show a call's words.
+        "pictures": rows(_PICTURES, *ids, *ids),
     }
     return {kind: number for kind, number in found.items() if number}
 
@@ -77,6 +76,15 @@ def bring_back(db: Connection) -> None:
         db.execute("DELETE FROM shelved_readings WHERE first = ?", (old,))
         for table in _ON_TRANSFERS:
             _move(db, table, {e: e - old + first for e in _entries(db, table) if old <= e < old + count})
+
+
+def discard(db: Connection, hashes: Sequence[str]) -> None:
+    """The work on the transfers of these files' undone readings goes for good."""
+    sql = f"DELETE FROM shelved_readings WHERE sha256 IN {AMONG} RETURNING first, first + count - 1"
+    spans = db.execute(sql, listed(hashes)).fetchall()
+    for table, (column, which) in _ON_TRANSFERS.items():
+        sql = f"DELETE FROM {table} WHERE {which} AND CAST({column} AS INTEGER) BETWEEN ? AND ?"
+        db.executemany(sql, spans)
 
 
 def _entries(db: Connection, table: str) -> pl.Series:

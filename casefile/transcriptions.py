@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from casefile import imports
+from casefile.tables import AMONG, listed
 from records.errors import RingtraceError
 from records.transcription import Transcription
 
@@ -18,7 +19,7 @@ class Transcriptions:
     def __init__(self, evidence: Path) -> None:
         self._evidence, self._folder = evidence, evidence / FOLDER
 
-    def recall(self, sound: str, original: str) -> Transcription | None:
+    def recall(self, sound: str) -> Transcription | None:
         return self._first(f"{sound}-*.json")
 
     def of_original(self, original: str) -> Transcription | None:
@@ -46,10 +47,10 @@ class Transcriptions:
 
 def delivered_with(db: Connection, sha256: str, paths: list[str]) -> list[tuple[str, str]]:
     """The path and hash of the standing imports from these paths that came in one delivery with this file."""
-    sql = """
+    sql = f"""
         SELECT DISTINCT i.path, i.sha256 FROM imports mine
         JOIN receipts own ON own.import = mine.id JOIN receipts other ON other.delivery = own.delivery
         JOIN imports i ON i.id = other.import
-        WHERE mine.sha256 = ? AND other.path IN (SELECT value FROM json_each(?)) ORDER BY i.id
+        WHERE mine.sha256 = ? AND other.path IN {AMONG} ORDER BY i.id
     """
-    return db.execute(sql, (sha256, json.dumps(paths))).fetchall()
+    return db.execute(sql, (sha256, *listed(paths))).fetchall()

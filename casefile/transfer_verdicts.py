@@ -8,10 +8,9 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import assignments, audit, remarks
+from casefile import assignments, audit
 from casefile.tables import AMONG, fetch
-from casefile.verdicts import Verdict
-from records.errors import RingtraceError
+from casefile.verdicts import Verdict, signed
 
 STANDING = ("verdict", "note", "verdict_by", "verdict_at", "assignee")
 _SCHEMA = {"entry": pl.Int64, **dict.fromkeys(("verdict", "note", "author", "at"), pl.String)}
@@ -20,9 +19,7 @@ _FEW = 10_000  # entries, which are quicker to look up than to join
 
 def record(db: Connection, transfer: int, verdict: str, note: str = "", author: str = "") -> None:
     """The caller has seen that the transfer exists."""
-    if verdict not in tuple(Verdict):
-        raise RingtraceError(f"A verdict is one of {', '.join(Verdict)}, not {verdict!r}.")
-    row = (transfer, str(verdict), *remarks.signed(note, author))
+    row = (transfer, Verdict.checked(verdict), *signed(note, author), audit.now())
     added = db.execute("INSERT INTO transfer_verdicts VALUES (NULL, ?, ?, ?, ?, ?)", row)
     audit.log(db, "verdict", {"id": added.lastrowid, "transfer": transfer, "verdict": verdict})
 

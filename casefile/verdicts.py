@@ -22,6 +22,12 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
     INCONCLUSIVE = "inconclusive"
 
+    @classmethod
+    def checked(cls, verdict: str) -> str:
+        if verdict not in tuple(cls):
+            raise RingtraceError(f"A verdict is one of {', '.join(cls)}, not {verdict!r}.")
+        return str(verdict)
+
 
 def signed(note: str, author: str) -> tuple[str, str]:
     """A person's note and name, as they are stored."""
@@ -38,12 +44,9 @@ def unknown(call: str) -> RingtraceError:
 
 
 def record(db: Connection, call: str, verdict: str, note: str = "", author: str = "") -> None:
-    if verdict not in tuple(Verdict):
-        raise RingtraceError(f"A verdict is one of {', '.join(Verdict)}, not {verdict!r}.")
-    note, author = signed(note, author)
     added = db.execute(
         "INSERT INTO verdicts SELECT NULL, number, ?, ?, ?, ? FROM calls WHERE id = ?",
-        (str(verdict), note, author, audit.now(), call),
+        (Verdict.checked(verdict), *signed(note, author), audit.now(), call),
     )
     if not added.rowcount:
         raise unknown(call)

@@ -18,14 +18,6 @@ _SMALL = {"십": 10, "백": 100, "천": 1000}
 _LARGE = {"만": 10**4, "억": 10**8, "조": 10**12}
 
 
-def parse_amount(written: str) -> int:
-    """Raises ValueError with the cause."""
-    amount, fault = parse_amounts(pl.Series([written])).row(0)
-    if amount is None:
-        raise ValueError(fault or "the amount is empty")
-    return amount
-
-
 def parse_amounts(written: pl.Series, unit: str = "") -> pl.DataFrame:
     """DataFrame[amount, fault]. An empty cell has neither. `unit`, such as 만, is that of bare figures."""
     text = pl.col("text")

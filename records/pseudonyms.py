@@ -15,6 +15,10 @@ OFFICE_NUMBER = rf"{OFFICE_PHONE}\d{{{DIGITS}}}"
 PERSONAL = rf"(?i)^{PERSON}-?[a-p]{{{LETTERS}}}$"
 
 NO_WORDS = "This workspace is minimal: it keeps no words and no originals, and this needs them."
+NO_RESCORE = (
+    "This workspace is minimal: it keeps no words, so nothing can be scored again. Import the original files "
+    "into a new one: `ringtrace ingest --minimal --workspace NEW PATH...`, with --model for another model."
+)
 NO_NUMBERS = "This workspace is minimal: it keeps no real account numbers, and a freeze request needs them."
 NO_UPLOADS = (
     "This workspace is minimal, and an upload would wait on its disk. Import with `ringtrace ingest`."

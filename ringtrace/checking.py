@@ -44,10 +44,10 @@ def _ties(db: Connection, census: Census, progress: Progress) -> None:
 
 def _money(db: Connection, census: Census, progress: Progress) -> None:
     progress("Checking transfers in the graph", 0, None)
-    accounts, pages = ledger.accounts(db), inventory.transfer_pages(db)
+    accounts, pages = ledger.accounts(db), ledger.page_starts(db)
     census.accounts(Ledger(accounts, TRANSFERS.to_frame(), TRANSFER_SCORES.to_frame()))
     for page, (first, last) in zip(pages, _ranges(pages[1:], *ALL_TRANSFERS), strict=False):
-        census.transfers(inventory.transfers(db, page, accounts), first, last)
+        census.transfers(ledger.load_page(db, page, accounts), first, last)
 
 
 def _stretches(

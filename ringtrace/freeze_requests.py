@@ -7,8 +7,8 @@ from casefile import audit, ledger
 from casefile.folder import Casefile
 from graph.tracing import Trace
 from graph.tracing.requests import choose
-from records.errors import RingtraceError
 from records.pseudonyms import NO_NUMBERS
+from ringtrace.folders import unused
 from webui.money import papers
 from webui.money.letters import letters
 
@@ -25,9 +25,7 @@ def write_requests(
     The folder must be new or empty: an earlier request left in it could be sent by mistake.
     """
     casefile.refuse_if_minimal(NO_NUMBERS)
-    folder = Path(folder)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise RingtraceError(f"{folder} is not an empty folder. Name a new one for the requests.")
+    folder = unused(folder, "is not an empty folder. Name a new one for the requests.")
     requests = choose(trace, leave_out, include)
     with casefile.read() as db:
         sources = ledger.sources_of(db, requests.deposits["transfer"])

@@ -24,6 +24,7 @@ from models.calls.vocabulary import Vocabulary
 from models.metrics import measure
 from records.errors import RingtraceError
 from records.holdout import is_set_aside
+from ringtrace.folders import unused
 from ringtrace.progress import Progress, silent
 from ringtrace.screening import classify_texts
 from ringtrace.settings import Settings
@@ -74,11 +75,7 @@ def train_calls(
 
     `start_from` is "shipped" or a model's folder. The figures are then given before and after.
     """
-    out = Path(out)
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise RingtraceError(
-            f"{out} exists. Give --out a new folder: stored scores name the model that made them."
-        )
+    out = unused(out, "exists. Give --out a new folder: stored scores name the model that made them.")
     if start_from and (encoder or fine_tune):
         raise RingtraceError("A model keeps its encoder: --from cannot go with --encoder or --fine-tune.")
     if fine_tune and not encoder:

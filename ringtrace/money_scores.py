@@ -8,7 +8,7 @@ import polars as pl
 
 from casefile import ledger, mixtures
 from casefile.changes import Change, together
-from models.transfers.behaviour import Behaviour, not_scored
+from models.transfers.behaviour import Behaviour, not_scored, reported_payees
 from records.errors import RingtraceError
 from records.money import Ledger, changed
 
@@ -61,7 +61,7 @@ def renewing(db: Connection, given: Behaviour | None, refit: bool = False) -> Ch
 
 
 def _fit(transfers: pl.DataFrame, accounts: pl.DataFrame) -> Behaviour | None:
-    named = transfers.drop_nulls("report")["to_account"].drop_nulls().unique().to_list()
+    named = reported_payees(transfers)
     # Fitted on a sample, which must not depend on the ids that the order of arrival gave.
     return Behaviour.fit(transfers.sort("at", "sequence"), accounts, named) if transfers.height else None
 

@@ -1,9 +1,6 @@
 """A call's words as they came, unmasked. They are kept nowhere but in the original file."""
 
 import hashlib
-import zipfile
-from dataclasses import replace
-from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -12,8 +9,8 @@ from casefile import calls, imports
 from casefile.folder import Casefile
 from casefile.transcriptions import Transcriptions
 from ingest.readers.files import read_opened
+from ingest.readers.kept import reopen
 from ingest.readers.source import LockedError, SourceFile
-from ingest.readers.walking import Opened, Walk
 from ingest.speech.transcriber import Transcriber
 from ingest.transcript import prepare
 from records.errors import RingtraceError
@@ -44,25 +41,17 @@ def _read(casefile: Casefile, path: Path, sha256: str, password: str) -> pl.Data
         raise Unavailable(Missing.GONE) from error
     if hashlib.sha256(content).hexdigest() != sha256:
         raise Unavailable(Missing.ALTERED)
-    kept = Opened(Path("kept.zip") if _is_locked_zip(content) else path, content)
     try:
-        opened = next(Walk(password)._open(kept, None, 0, None))
+        kept = reopen(path, content, password)
     except LockedError as error:
         raise Locked(Missing.WRONG_PASSWORD if password else Missing.LOCKED) from error
-    if isinstance(opened, Opened):
-        with Transcriber(None, silent, Transcriptions(casefile.evidence)).in_force():
-            found = read_opened(replace(opened, path=path), casefile.layouts)
-        if isinstance(found, SourceFile):
-            return found.calls
-    raise Unavailable(Missing.UNREADABLE)
-
-
-def _is_locked_zip(content: bytes) -> bool:
-    """A member of a locked zip is kept as a locked zip of its own."""
-    try:
-        return any(member.flag_bits & 1 for member in zipfile.ZipFile(BytesIO(content)).infolist())
-    except zipfile.BadZipFile:
-        return False
+    except RingtraceError as error:
+        raise Unavailable(Missing.UNREADABLE) from error
+    with Transcriber(None, silent, Transcriptions(casefile.evidence)).in_force():
+        found = read_opened(kept.file, casefile.layouts)
+    if not isinstance(found, SourceFile):
+        raise Unavailable(Missing.UNREADABLE)
+    return found.calls
 
 
 def _words(placed: pl.DataFrame, name: str, call: str) -> str:

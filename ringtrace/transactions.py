@@ -11,6 +11,7 @@ from models.transactions.density import Method
 from models.transactions.lessons import Lessons
 from models.transactions.training import train
 from records.errors import RingtraceError
+from ringtrace.folders import unused
 from ringtrace.progress import Progress, silent
 
 Table = str | Path | pl.DataFrame
@@ -44,9 +45,7 @@ def train_transactions(
         raise RingtraceError(f"There is no method {method}. Choose from {', '.join(Method)}.")
     if budget is not None and not 0 < budget <= 0.5:
         raise RingtraceError("The budget is a share of normal rows, above 0 and up to 0.5: 0.01 is 1%.")
-    out = Path(out)
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise RingtraceError(f"{out} exists. Give --out a new folder.")
+    out = unused(out)
     tables = _read(normal), None if labelled is None else _read(labelled)
     training = train(Lessons.of(*tables, seed, _names(keep), _names(ignore)), Method(method), budget, seed)
     storage.save(training.scorer, training.figures | {"seed": seed, "notices": training.notices}, out)

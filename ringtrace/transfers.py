@@ -7,8 +7,9 @@ import polars as pl
 
 from ingest.ledger import reconcile_files
 from ingest.readers import Refusal, SourceFile, read
-from models.transfers.behaviour import FEWEST_ACCOUNTS, FEWEST_TRANSFERS, Behaviour
+from models.transfers.behaviour import FEWEST_ACCOUNTS, FEWEST_TRANSFERS, Behaviour, reported_payees
 from records.errors import RingtraceError
+from ringtrace.folders import unused
 from ringtrace.paths import Paths, as_paths
 from ringtrace.progress import Progress, silent
 from ringtrace.settings import Settings
@@ -27,9 +28,7 @@ def train_transfers(
     `workspace` lends its saved layouts. An unreadable file or row raises RingtraceError, unless
     `on_refusal` is there to be given it.
     """
-    out = Path(out)
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
-        raise RingtraceError(f"{out} exists. Give --out a new folder.")
+    out = unused(out)
 
     def files() -> Iterator[SourceFile]:
         for found in read(as_paths(paths), Settings().workspace(workspace) / "layouts"):
@@ -46,7 +45,7 @@ def train_transfers(
     ledger = reconcile_files(files())
     transfers, accounts = ledger.transfers, ledger.accounts
     progress("Training", 0, None)
-    model = Behaviour.fit(transfers, accounts, transfers.drop_nulls("report")["to_account"].drop_nulls())
+    model = Behaviour.fit(transfers, accounts, reported_payees(transfers))
     if model is None:
         raise RingtraceError(
             f"Too little normal traffic among the {transfers.height:,} transfers read. A model needs "

@@ -4,6 +4,7 @@ SUFFIXES = [
     ".mp3", ".m4a", ".wav", ".amr", ".awb", ".aac", ".ogg", ".oga", ".opus", ".flac", ".wma",
     ".3gp", ".3ga", ".mp4", ".mov", ".webm", ".mka", ".caf", ".aif", ".aiff", ".au",
 ]  # fmt: skip
+RATE = 16_000  # samples a second, as Whisper takes them
 DEFAULT_MODEL = "openai/whisper-large-v3-turbo"
 NEEDS_EXTRA = 'a recording needs the speech extra: pip install ".[speech]"'
 

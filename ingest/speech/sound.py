@@ -10,9 +10,9 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from ingest.speech import RATE
 from records.errors import RingtraceError
 
-RATE = 16_000
 LONGEST_HOURS = 6
 BAD_SHARE = 0.02  # of the packets; a good file may have a stray one, such as a tag at its end
 BLOCK = 512 * 256  # samples

@@ -22,9 +22,9 @@ _current: ContextVar["Transcriber | None"] = ContextVar("transcriber", default=N
 
 
 class Memory(Protocol):
-    """Both take the SHA-256 of the sound's file, and of the evidence, which differs if it is locked."""
+    """`sound` is the SHA-256 of the file, and `original` of the evidence, which differs if it is locked."""
 
-    def recall(self, sound: str, original: str) -> Transcription | None: ...
+    def recall(self, sound: str) -> Transcription | None: ...
 
     def keep(self, sound: str, original: str, transcription: Transcription) -> None: ...
 
@@ -50,7 +50,7 @@ class Transcriber:
 
     def transcribe(self, name: str, content: bytes, original: bytes) -> Transcription:
         hashes = sha256(content).hexdigest(), sha256(original).hexdigest()
-        found = (self._memory and self._memory.recall(*hashes)) or self._hear(name, content)
+        found = (self._memory and self._memory.recall(hashes[0])) or self._hear(name, content)
         if self._memory and self._name:
             self._memory.keep(*hashes, found)
         return found

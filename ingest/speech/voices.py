@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import label, maximum_filter1d, uniform_filter1d
 
+from ingest.speech import RATE
+
 FRAME = 512  # samples
-PER_SECOND = 16_000 / FRAME
+PER_SECOND = RATE / FRAME
 _BAND = slice(5, 110)  # a telephone's, in bins of 31 Hz
 _TAPER = np.hanning(FRAME).astype(np.float32)
 

@@ -17,6 +17,7 @@ from transformers import (
 )
 from transformers.utils import logging
 
+from ingest.speech import RATE
 from ingest.speech.inventions import Phrase, loops
 from records.errors import RingtraceError
 
@@ -81,7 +82,7 @@ class Whisper:
         phrases, start, first = [], 0.0, 0
         for place, token in enumerate(tokens):
             if token >= self._end:
-                second = (token - self._zero) * TICK if token >= self._zero else len(samples) / 16_000
+                second = (token - self._zero) * TICK if token >= self._zero else len(samples) / RATE
                 if place > first:
                     text = self._tokenizer.decode(tokens[first:place]).replace("\ufffd", "")
                     phrases.append(Phrase(start, second, " ".join(text.split()), fmean(odds[first:place])))
@@ -97,7 +98,7 @@ class Whisper:
         """
         model, tokens = self._model, list(self._prompt)
         odds: list[float] = []
-        features = self._features(samples, sampling_rate=16_000, return_tensors="pt").input_features
+        features = self._features(samples, sampling_rate=RATE, return_tensors="pt").input_features
         encoded = model.get_encoder()(features.to(model.device, model.dtype))
         cache, silence = None, 0.0
         while len(tokens) < model.config.max_target_positions and tokens[-1] != self._end:

@@ -23,6 +23,5 @@ def channels(how: pl.Series, name: pl.Series | None = None) -> pl.Series:
         for rule in _RULES
     )
     distinct = rows.unique().with_columns(channel=channel)
-    return rows.join(distinct, on=rows.columns, how="left", nulls_equal=True, maintain_order="left")[
-        "channel"
-    ]
+    found = rows.join(distinct, on=rows.columns, how="left", nulls_equal=True, maintain_order="left")
+    return found["channel"]

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from models.calls.ragged import Indices
-from records.frames import Status
+from models.status import STATUS
 
 
 class NgramCounts:
@@ -34,10 +34,6 @@ class Peer:
     def answer(self, texts: pl.Series) -> pl.DataFrame:
         """In the flag rule's columns, but by the peer's rule: it scores anything, and is never uncertain."""
         scores = self.pipeline.predict_proba(self.counter.transform(texts)[:, self.known])[:, 1]
-        flagged, nothing = pl.col("score") > 0.5, pl.lit(None, pl.String)
-        status = (
-            pl.when(flagged).then(pl.lit(Status.FLAGGED.value)).otherwise(pl.lit(Status.NOT_FLAGGED.value))
-        )
-        return pl.DataFrame({"score": scores}, {"score": pl.Float64}).with_columns(
-            flagged=flagged, scam_type=nothing, status=status, reason=nothing
-        )
+        nothing = pl.lit(None, pl.String)
+        answer = pl.DataFrame({"score": scores, "flagged": scores > 0.5}).cast({"score": pl.Float64})
+        return answer.with_columns(scam_type=nothing, status=STATUS, reason=nothing)

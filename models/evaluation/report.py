@@ -9,15 +9,12 @@ from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from models.evaluation.experiments import Tables
-
 PLOTTED = (("false_alarm_rate", "recall"), ("f1",))  # the first of these that a table has
 # Sources may have Korean names, and matplotlib's own font has no Hangul. Every Noto CJK face has.
 HANGUL_FONTS = {"Malgun Gothic", "AppleGothic", "NanumGothic", "Noto Sans CJK KR", "Noto Sans CJK JP"}
 
 
-def write(name: str, tables: Tables, folder: Path) -> None:
-    fonts = ["DejaVu Sans", *sorted(HANGUL_FONTS.intersection(font_manager.get_font_names()))]
+def write(name: str, tables: dict[str, pl.DataFrame], folder: Path) -> None:
     page = [f"# {name}"]
     for title, table in tables.items():
         if table.is_empty():
@@ -26,11 +23,15 @@ def write(name: str, tables: Tables, folder: Path) -> None:
         stem = f"{name}-{title}".replace(" ", "-")
         table.write_csv(folder / f"{stem}.csv")
         page.append(f"## {title}\n\n{markdown(table)}")
-        with rc_context({"font.family": fonts, "text.parse_math": False}):
+        with rc_context({"font.family": fonts(), "text.parse_math": False}):
             if figure := _plot(table):
                 figure.savefig(folder / f"{stem}.png", dpi=130)
                 page.append(f"![{title}]({stem}.png)")
     (folder / f"{name}.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
+
+
+def fonts() -> list[str]:
+    return ["DejaVu Sans", *sorted(HANGUL_FONTS.intersection(font_manager.get_font_names()))]
 
 
 def markdown(table: pl.DataFrame) -> str:

@@ -55,15 +55,10 @@ class Lessons:
             raise RingtraceError("There is no normal row to learn from.")
 
         kept, ignored = ({c.name for c in cells.find(table, names, NORMAL)} for names in (keep, ignore))
+        asked = dict.fromkeys(kept) | dict.fromkeys(ignored, "as asked")
         left_out, names = {}, []
         for name in (name for name in table.columns if cells.key(name) not in cells.LABELS):
-            why = (
-                "as asked"
-                if name in ignored
-                else None
-                if name in kept
-                else columns.why_left_out(normal[name])
-            )
+            why = asked[name] if name in asked else columns.why_left_out(normal[name])
             if why is None or (why == columns.CONSTANT and _only_frauds_differ(normal[name], frauds, honest)):
                 names.append(name)
             else:

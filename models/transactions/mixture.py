@@ -6,7 +6,6 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-import safetensors.numpy
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 BLOCK = 4096  # rows at a time, so that the work stays in the processor's cache
@@ -28,10 +27,9 @@ class Mixture:
         *,
         seed: int = 0,
         floor: float = 1e-3,
-        most_rows: int = 50_000,
         start: "Mixture | None" = None,
     ) -> Self:
-        """Fits two or more finite `rows` [rows, columns], or a seeded sample of `most_rows` of them.
+        """Fits two or more finite `rows` [rows, columns].
 
         No component is narrower than `floor` times a column's variance, so that none collapses on a value
         that many rows share. There are fewer components than asked where the rows cannot support them.
@@ -40,8 +38,6 @@ class Mixture:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.mixture import GaussianMixture
 
-        if len(rows) > most_rows:
-            rows = rows[np.random.default_rng(seed).choice(len(rows), most_rows, replace=False)]
         rows = np.asarray(rows, dtype=np.float64)
         centre = rows.mean(axis=0)
         scale = np.where(np.ptp(rows, axis=0) > 0, rows.std(axis=0), 1.0)
@@ -118,10 +114,3 @@ class Mixture:
     def arrays(self) -> dict[str, np.ndarray]:
         """`Mixture(**arrays)` is the same mixture."""
         return {name: np.ascontiguousarray(array) for name, array in vars(self).items()}
-
-    def to_bytes(self) -> bytes:
-        return safetensors.numpy.save(self.arrays())
-
-    @classmethod
-    def from_bytes(cls, stored: bytes) -> Self:
-        return cls(**safetensors.numpy.load(stored))

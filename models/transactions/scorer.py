@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from models.status import STATUS
 from models.transactions import cells, reasons, supervised
 from models.transactions.density import Density, Method
 from models.transactions.forest import Forest
 from models.transactions.scaling import Scaling
-from records.frames import Status
 
 ROW_SCORES = pl.Schema(
     {"score": pl.Float64(), "flagged": pl.Boolean(), "status": pl.String(), "reason": pl.String()}
@@ -50,15 +50,8 @@ class Scorer:
         if len(told):
             parts = np.array_split(told, 1 + len(told) // (8 * BLOCK))
             reason.scatter(told, pl.concat(self._reasons(numbers[p].to_numpy(), scores[p]) for p in parts))
-        status = (
-            pl.when(pl.col("score").is_null())
-            .then(pl.lit(Status.NOT_SCORED.value))
-            .when("flagged")
-            .then(pl.lit(Status.FLAGGED.value))
-            .otherwise(pl.lit(Status.NOT_FLAGGED.value))
-        )
         answer = pl.DataFrame({"score": scores, "flagged": flagged}, nan_to_null=True)
-        return answer.with_columns(status=status, reason=reason)
+        return answer.with_columns(status=STATUS, reason=reason)
 
     def _scores(self, numbers: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """NaN for a row that cannot be scored, and whether each row has all its values."""

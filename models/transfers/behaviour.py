@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 import safetensors.numpy
 
+from models.status import STATUS
 from models.transactions.mixture import Mixture
 from models.transfers.entries import entries
 from models.transfers.features import FEATURES, features
@@ -72,11 +73,10 @@ class Behaviour:
             np.fmax.at(scores, seen["row"].to_numpy(), seen["score"].to_numpy())
             told.append(reasons(seen.filter(pl.col("score") > FLAGGED), accounts))
         found = transfers.select("transfer", score=pl.Series(scores, nan_to_null=True))
-        if not told:
-            return _with_status(found, NO_STATEMENT)
-        # The payee is named first: the payer may be a victim whom nobody has reported.
-        said = pl.concat(told).sort("deposit").unique("row", keep="last")
-        found = found.with_row_index("row").join(said, "row", "left", maintain_order="left")
+        if told:
+            # The payee is named first: the payer may be a victim whom nobody has reported.
+            said = pl.concat(told).sort("deposit").unique("row", keep="last")
+            found = found.with_row_index("row").join(said, "row", "left", maintain_order="left")
         return _with_status(found, NO_STATEMENT)
 
     @cached_property
@@ -105,19 +105,20 @@ class Behaviour:
             raise RingtraceError(f"{folder} holds no model from `train transfers`.") from error
 
 
+def reported_payees(transfers: pl.DataFrame) -> list[str]:
+    return transfers.drop_nulls("report")["to_account"].drop_nulls().unique().to_list()
+
+
 def not_scored(transfers: pl.DataFrame) -> pl.DataFrame:
     """TRANSFER_SCORES for when there is no model."""
     return _with_status(transfers.select("transfer").with_columns(score=pl.lit(None, pl.Float64)), TOO_FEW)
 
 
 def _with_status(scores: pl.DataFrame, why_not: dict[str, str]) -> pl.DataFrame:
-    missing, flagged = pl.col("score").is_null(), (pl.col("score") > FLAGGED).fill_null(False)
-    status = pl.when(flagged).then(pl.lit("flagged")).otherwise(pl.lit("not flagged"))
-    return scores.with_columns(
-        flagged=flagged,
-        status=pl.when(missing).then(pl.lit("not scored")).otherwise(status),
-        **{
-            name: pl.when(missing).then(pl.lit(said)).otherwise(name if name in scores.columns else None)
-            for name, said in why_not.items()
-        },
-    ).select(TRANSFER_SCORES.names())
+    missing = pl.col("score").is_null()
+    told = {
+        name: pl.when(missing).then(pl.lit(said)).otherwise(name if name in scores.columns else None)
+        for name, said in why_not.items()
+    }
+    scores = scores.with_columns(flagged=(pl.col("score") > FLAGGED).fill_null(False))
+    return scores.with_columns(status=STATUS, **told).select(TRANSFER_SCORES.names())

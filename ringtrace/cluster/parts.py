@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
@@ -15,7 +16,7 @@ class Part:
     path: Path
 
     @classmethod
-    def of(cls, folder: Path, job: Job, batch: pl.DataFrame) -> "Part":
+    def of(cls, folder: Path, job: Job, batch: pl.DataFrame) -> Self:
         """Named by all that its rows depend on, so it can never stand in for another batch's."""
         digest = sha256(repr(job).encode() + batch.write_ndjson().encode())
         return cls(folder / f"{digest.hexdigest()}.parquet")

@@ -20,7 +20,7 @@ def test_writing_the_changed_pages_gives_the_whole_frame(tmp_path_factory, state
     with Casefile.create(tmp_path_factory.mktemp("workspace")).write() as db:
         for state in states:
             changed = pl.Series([key for key, _ in before.items() ^ state.items()], dtype=pl.Int64)
-            pages.write(db, frame(state.items()), changed)
+            pages.writing(frame(state.items()), changed)(db)
             assert pages.read(db).rows() == sorted(state.items())
             assert dict(pages.read(db, changed).rows()) == {k: v for k, v in state.items() if k in changed}
             before = state

@@ -3,7 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from records.amount import parse_amount, parse_amounts
+from records.amount import parse_amounts
+
+
+def parse_amount(written):
+    amount, fault = parse_amounts(pl.Series([written])).row(0)
+    if fault:
+        raise ValueError(fault)
+    return amount
 
 
 @pytest.mark.parametrize(
@@ -37,12 +44,15 @@ def test_negatives(written):
         ("100~200만", "not a number"),
         ("$100", "not a number"),
         ("9" * 30, "too large"),
-        ("-", "empty"),
     ],
 )
 def test_what_is_no_exact_amount(written, cause):
     with pytest.raises(ValueError, match=cause):
         parse_amount(written)
+
+
+def test_a_dash_is_no_amount_and_no_fault():
+    assert parse_amount("-") is None
 
 
 def test_the_column_settles_what_a_dot_means():

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from matplotlib import font_manager, rc_context
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from models.evaluation.report import HANGUL_FONTS, markdown
+from models.evaluation.report import fonts, markdown
 from models.transactions.evaluation import plots
 from models.transactions.evaluation.experiments import Experiments
 from models.transactions.evaluation.splits import PARTS, TEST, VALIDATION
@@ -32,8 +32,7 @@ def write(experiments: Experiments, rows: np.ndarray, folder: Path) -> dict[str,
 
     page = [f"# {NAME}", markdown(tables["summary"]), LEGEND, *experiments.notes]
     page += ["## Test rows", markdown(tables["tests"])]
-    fonts = ["DejaVu Sans", *sorted(HANGUL_FONTS.intersection(font_manager.get_font_names()))]
-    with rc_context({"font.family": fonts}):
+    with rc_context({"font.family": fonts()}):
         for title, figure in _figures(experiments, tables["summary"]).items():
             name = f"{NAME}-{title}.png".replace(" ", "-").lower()
             figure.savefig(folder / name, dpi=100)

@@ -16,7 +16,7 @@ def test_the_score_is_the_negative_log_density_and_survives_storage(rows):
     mixture = Mixture.fit(rows)
     parts = zip(mixture.weights, mixture.means, mixture.whiteners, strict=True)
     density = sum(w * multivariate_normal(mean, np.linalg.inv(W @ W.T)).pdf(rows) for w, mean, W in parts)
-    assert Mixture.from_bytes(mixture.to_bytes()).score(rows) == pytest.approx(-np.log(density))
+    assert Mixture(**mixture.arrays()).score(rows) == pytest.approx(-np.log(density))
 
 
 def test_a_blank_takes_the_value_that_the_rest_of_its_row_predicts(rows):
