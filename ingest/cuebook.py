@@ -123,7 +123,7 @@ def _notation(files: list[tuple[Path, dict[str, dict[str, Any]]]]) -> Notation:
     for path, tables in reversed(files):
         for name, words in tables.get("words", {}).items():
             with _at(f"{path}: [words] {name}"):
-                notation.pattern("|".join(_words(words)))
+                notation.checked("|".join(_words(words)))
     return notation
 
 

@@ -15,12 +15,14 @@ from ingest.facts import CLAUSE_REACH, Reading
 from ingest.grammar import ACTS, RELATIONS, Grammar
 from ingest.matching import Matcher
 from ingest.spans import spans
-from ingest.stretches import Ints, Partition, firsts
+from ingest.stretches import Ints, Partition
 from records.canonical import Canonical
 from records.frames import ENTITIES, FACTS, QUALIFIERS, Extraction, conform
 
 # Bounds memory, and keeps the arrays within the processor's cache.
 CALLS_AT_ONCE = 256
+
+Columns = dict[str, Ints]
 
 
 class Extractor:
@@ -36,48 +38,47 @@ class Extractor:
 
     def extract(self, texts: pl.DataFrame) -> Extraction:
         """`texts` is a TEXTS frame. A call in which no cue matches has no rows."""
-        parts = [self._extract(part) for part in list(texts.iter_slices(CALLS_AT_ONCE)) or [texts]]
-        return Extraction(
-            pl.concat([part.entities for part in parts], rechunk=True),
-            pl.concat([part.facts for part in parts], rechunk=True),
-            pl.concat([part.qualifiers for part in parts], rechunk=True),
+        starts = range(0, texts.height or 1, CALLS_AT_ONCE)
+        parts = [self._read(texts["text"].slice(at, CALLS_AT_ONCE).to_list(), at) for at in starts]
+        entities, facts, qualifiers = (
+            pl.DataFrame({name: np.concatenate([part[name] for part in tables]) for name in tables[0]})
+            for tables in zip(*parts, strict=True)
         )
+        call = pl.lit(texts["call"]).gather(pl.col("call")).alias("call")
+        entities = entities.with_columns(call).hstack(self._entities[entities["kind"]])
+        facts = facts.with_columns(
+            call, relation=pl.Series(RELATIONS)[facts["relation"]], act=pl.Series(ACTS)[facts["act"]]
+        )
+        qualifiers = qualifiers.with_columns(call).hstack(self._qualifiers[qualifiers["kind"]])
+        return Extraction(conform(entities, ENTITIES), conform(facts, FACTS), conform(qualifiers, QUALIFIERS))
 
-    def _extract(self, texts: pl.DataFrame) -> Extraction:
-        masked = texts["text"].to_list()
+    def _read(self, masked: list[str], first_call: int) -> tuple[Columns, Columns, Columns]:
+        """Entities, facts and qualifiers, with a number for each name."""
         text = Canonical.of(masked)
         calls = Partition.at(text.bounds)
         matches, clauses = self._matcher.find(text, calls)
         reading = Reading(self._grammar, matches, calls, clauses)
         found = reading.facts()
-        cues, call = found.cues, calls.part[found.cues.start].astype(np.int64)
+        cues, call = found.cues, calls.part[found.cues.start].astype(np.int64) + first_call
 
         # Entities are numbered as they first appear in a fact: subject, then object.
         kinds = np.column_stack([found.subject, found.object]).ravel()
-        keys = reading.in_call(np.repeat(cues.start, 2), kinds)
-        first = firsts(keys)
-        number = _count_within(call[first // 2])
-        subject, object_ = number[np.argsort(keys[first])][np.unique_inverse(keys)[1]].reshape(-1, 2).T
-        entities = self._entities[kinds[first]].with_columns(
-            call=texts["call"][call[first // 2]], entity=number
+        _, first, entity = np.unique(
+            reading.in_call(np.repeat(cues.start, 2), kinds), return_index=True, return_inverse=True
         )
+        in_order = np.sort(first)
+        number = _count_within(call[in_order // 2])
+        subject, object_ = number[np.searchsorted(in_order, first)][entity].reshape(-1, 2).T
 
         start, end = spans(masked, text, calls, cues, *clauses.widen(cues, CLAUSE_REACH))
-        facts = pl.DataFrame(
-            {
-                "call": texts["call"][call],
-                "fact": _count_within(call),
-                "relation": pl.Series(RELATIONS)[cues.kind],
-                "act": pl.Series(ACTS)[found.act],
-                "subject": subject,
-                "object": object_,
-                "start": start,
-                "end": end,
-            }
+        fact = _count_within(call)
+        qualified, qualifier = reading.qualifiers(found)
+        facts = {"call": call, "fact": fact, "relation": cues.kind, "act": found.act}
+        return (
+            {"call": call[in_order // 2], "entity": number, "kind": kinds[in_order]},
+            facts | {"subject": subject, "object": object_, "start": start, "end": end},
+            {"call": call[qualified], "fact": fact[qualified], "kind": qualifier},
         )
-        fact, qualifier = reading.qualifiers(found)
-        qualifiers = facts.select("call", "fact")[fact].hstack(self._qualifiers[qualifier])
-        return Extraction(conform(entities, ENTITIES), conform(facts, FACTS), conform(qualifiers, QUALIFIERS))
 
 
 @lru_cache(maxsize=2)

@@ -1,7 +1,6 @@
 """The notation in which cues are written: slots of alternative words, with gaps between them."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -69,22 +68,30 @@ class Notation:
             self._written[text] = self._read(text)
         return self._written[text]
 
+    def checked(self, text: str) -> Slot:
+        """As `slot`, for one that may stand in a pattern."""
+        slot = self.slot(text)
+        words = slot.words | slot.exclusions
+        if not slot.words or "" in words or max(map(len, words)) > MAX_WORD:
+            raise RingtraceError(f"{text!r} must give words of 1 to {MAX_WORD} syllables")
+        return slot
+
     def _as_heard(self, text: str, alone: bool) -> Slot:
         if (text, alone) not in self._heard:
-            slot = self.slot(text)
-            if not slot.words or not all(0 < len(word) <= MAX_WORD for word in slot.words | slot.exclusions):
-                raise RingtraceError(f"{text!r} must give words of 1 to {MAX_WORD} syllables")
+            slot = self.checked(text)
             # A mishearing is often a real word (통상 for 통장), so it counts only in company.
             longer = slot.words - self._misheard.keys() if alone else slot.words
             self._heard[text, alone] = Slot(slot.words.union(self._mishearings(longer)), slot.exclusions)
         return self._heard[text, alone]
 
-    def _mishearings(self, words: frozenset[str]) -> Iterator[str]:
+    def _mishearings(self, words: frozenset[str]) -> list[str]:
         """Each word with one of its parts misheard."""
-        for word in words:
-            for part in self._mishearable.finditer(word):
-                before, after = word[: part.start()], word[part.end() :]
-                yield from (before + heard + after for heard in self._misheard[part[0]])
+        return [
+            word[: part.start()] + heard + word[part.end() :]
+            for word in filter(self._mishearable.search, words)
+            for part in self._mishearable.finditer(word)
+            for heard in self._misheard[part[0]]
+        ]
 
     def _read(self, text: str) -> Slot:
         exclusions: set[str] = set()
@@ -133,4 +140,4 @@ def _joined(choices: list[list[str]]) -> list[str]:
         return choices[0]
     if prod(map(len, choices)) > MAX_WORDS:
         raise RingtraceError(f"it spells over {MAX_WORDS:,} words: put a space between its parts")
-    return ["".join(parts) for parts in product(*choices)]
+    return list(map("".join, product(*choices)))

@@ -18,7 +18,9 @@ class Stretches:
     end: Ints
 
     def __getitem__(self, rows: NDArray[Any]) -> Self:
-        return type(self)(self.kind[rows], self.start[rows], self.end[rows])
+        # A mask is slow to apply, so it is read once.
+        rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        return type(self)(self.kind.take(rows), self.start.take(rows), self.end.take(rows))
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -44,10 +46,10 @@ class Partition:
         return cls(bounds, np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds)))
 
     def start_of(self, position: Ints) -> Ints:
-        return self.bounds[self.part[position]]
+        return self.bounds.take(self.part.take(position))
 
     def end_of(self, position: Ints) -> Ints:
-        return self.bounds[self.part[position] + 1]
+        return self.bounds[1:].take(self.part.take(position))
 
     def widen(self, stretches: Stretches, reach: int) -> tuple[Ints, Ints]:
         """Out to the edges of the parts that each stretch touches, but by no more than `reach`."""
@@ -61,7 +63,7 @@ def ranges(low: Ints, high: Ints) -> tuple[Ints, Ints]:
     """Every pair (i, j) with low[i] <= j < high[i]."""
     counts = np.maximum(high - low, 0)
     i = np.repeat(np.arange(len(counts)), counts)
-    return i, np.arange(len(i)) + (low + counts - np.cumsum(counts))[i]
+    return i, np.arange(len(i)) + (low + counts - np.cumsum(counts)).take(i)
 
 
 def firsts(keys: Ints) -> Ints:

@@ -59,5 +59,19 @@ def test_agrees_with_a_regular_expression(text, first, second):
     assert bool(find(f"가 ~{first} 나 ~{second} 다", text)) == bool(expected)
 
 
+@given(st.lists(st.text("가나다요", max_size=25), min_size=1, max_size=3), st.integers(0, 6), st.booleans())
+def test_every_end_is_found_whichever_slot_is_rarest(texts, gap, leaves):
+    """Each with its latest start. A gap holds no 요 unless it may leave the clause."""
+    between = f"{'.' if leaves else '[^요]'}{{0,{gap}}}"
+    whole = re.compile(f"(?:가|나나나나){between}(?:다|가나){between}나")
+    expected = []
+    for text in texts:
+        spans = [(start, end) for end in range(len(text) + 1) for start in range(end)]
+        latest = {end: text[start:end] for start, end in spans if whole.fullmatch(text, start, end)}
+        expected += latest.values()
+    tilde = "~~" if leaves else "~"
+    assert sorted(find(f"가|나나나나 {tilde}{gap} 다|가나 {tilde}{gap} 나", *texts)) == sorted(expected)
+
+
 def test_repetition_does_not_multiply_matches():
     assert len(find("가 ~~50 가 ~~50 가 ~~50 가", "가" * 500)) == 497
