@@ -7,10 +7,11 @@ call's other labels tell. Patterns marked (?r) match backwards from the end posi
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from operator import attrgetter
 
 import regex
 
-from ingest.speakers import AFFILIATIONS, KNOWN, PERSON, SURNAME, TITLES, any_of
+from ingest.speakers import ADDRESSES, AFFILIATIONS, KNOWN, PERSON, SURNAME, TITLES, any_of
 
 ENDING = "[다요까죠네예데고는을를면서님]"  # of a spoken phrase
 KNOWN_WORD = any_of(KNOWN)
@@ -26,6 +27,9 @@ _NAME_OR_OFFICE = regex.compile(rf"(?r)(?:{PERSON}|{any_of(AFFILIATIONS)}|{_LONE
 _SURNAME = regex.compile(rf"(?r)(?<![가-힣]){SURNAME}\s?")
 _ROLE = regex.compile(rf"(?r){KNOWN_WORD}\s?")
 _INTRODUCTION = regex.compile(r"(?r)(?:[는은]|이\s?름|성\s?함)\s?")
+_OFFICE = re.compile(
+    f"(?:{'|'.join(AFFILIATIONS)}|뱅크|카드|증권|보험|생명|화재|금융|금고|센터|경찰서|법원|[협팀청과반부실국점])$"
+)
 _IS_KNOWN = re.compile(KNOWN_WORD)
 _IS_PERSON = re.compile(PERSON)
 
@@ -42,7 +46,7 @@ class Label:
 def in_order(labels: list[Label]) -> list[Label]:
     """Of labels that overlap, the one that starts first."""
     kept, floor = [], 0
-    for label in sorted(labels, key=lambda label: (label.start, label.open)):
+    for label in sorted(labels, key=attrgetter("start", "open")):
         if label.start >= floor:
             label.floor, floor = floor, label.end
             kept.append(label)
@@ -51,13 +55,16 @@ def in_order(labels: list[Label]) -> list[Label]:
 
 def mend(text: str, labels: list[Label]) -> None:
     """A label that a line break cut, or that ran into the word before, becomes the one seen elsewhere."""
-    counts = Counter(label.speaker for label in labels)
-    if not any(speaker[cut:] in counts for speaker in counts for cut in range(1, len(speaker))):
-        return
-    if labels[0].start == 0:
+    counts = Counter([label.speaker for label in labels])
+    if labels and labels[0].start == 0:
         counts[labels[0].speaker] += 1
+    pairs = [
+        (whole, whole[cut:]) for whole in counts for cut in range(1, len(whole)) if whole[cut:] in counts
+    ]
+    rivalled = {one for pair in pairs for one, other in (pair, pair[::-1]) if counts[one] <= counts[other]}
+    doubted = {speaker for speaker in rivalled if not _IS_PERSON.fullmatch(speaker)}
     for label in labels:
-        if text.startswith(label.speaker, label.start) and not _IS_PERSON.fullmatch(label.speaker):
+        if label.speaker in doubted and text.startswith(label.speaker, label.start):
             end = label.start + len(label.speaker)
             starts = range(max(label.floor, label.start - 12), end)
             readings = {text[start:end].replace("\n", ""): start for start in starts}
@@ -95,22 +102,33 @@ def _shared_word(text: str, group: list[Label]) -> list[int]:
     if len({word[1] for word in words}) != 1:
         return []
     first = words[0]
-    compound = first[0] == first[1] and len(first[1]) <= 2
+    attached = first[0] == first[1]
+    compound = attached and len(first[1]) <= 2
     # A listener may end every turn with one word, and two turns may by chance.
-    turns_before = {
+    turns_before = [
         text[label.floor : word.start()].strip() for label, word in zip(group, words, strict=True)
-    }
-    chance = len(turns_before) < 3 and not all(map(_FINISHED.match, turns_before))
+    ]
+    chance = len(set(turns_before)) < 3 and not all(map(_FINISHED.match, turns_before))
     recurs = len(words) > 1 and not chance
-    return [word.start() for word in words] if first.start() == 0 or compound or recurs else []
+    # A call's first word may be a turn of its own, so standing first is not enough.
+    if len(words) > 1:
+        opens = all(turns_before[1:])
+    else:
+        opens = attached or (bool(_OFFICE.search(first[1])) and _is_title(group[0].speaker))
+    return [word.start() for word in words] if (first.start() == 0 and opens) or compound or recurs else []
+
+
+def _is_title(speaker: str) -> bool:
+    return speaker.rstrip("0123456789 ").rstrip(")").endswith(tuple(TITLES))
 
 
 def _listed_word(text: str, group: list[Label]) -> list[int]:
     speaker = group[0].speaker.rstrip("0123456789 ")
     if _IS_KNOWN.search(speaker):
-        pattern = _NAME_OR_OFFICE if speaker.rstrip(")").endswith(tuple(TITLES)) else _NAME
+        pattern = _NAME_OR_OFFICE if _is_title(speaker) else _NAME
     else:
         pattern = _SURNAME if _IS_PERSON.fullmatch("김" + speaker) else _ROLE
     starts = [word.start() for word in _before_each(text, group, pattern)]
     introduced = len(starts) == 1 and _INTRODUCTION.match(text, group[0].floor, starts[0])
-    return [] if introduced else starts
+    called = starts == [0] and text[: group[0].start].strip() in ADDRESSES
+    return [] if introduced or called else starts

@@ -7,6 +7,7 @@ is already one character, and each written time is STAMP.
 
 import re
 from collections import Counter
+from itertools import groupby
 
 import regex
 
@@ -28,6 +29,7 @@ _HEAD = regex.compile(
 _RECOGNISED = re.compile(
     rf".*{KNOWN_WORD}|{KNOWN_WORD}?{PERSON}|[A-Z갑을남여나딸]|(?i:speaker|agent|caller|customer|victim|scammer)"
 )
+_SERIAL = re.compile(r"(?:(?<=[가-힣])[A-D]|[\d_#-]+)$")
 # What a colon or brackets may mark besides a speaker: the end of a clause, a form's field, a noise.
 _FIELDS = ["번호", "비번", "암호", "코드", "계좌", "금액", "주소", "이름", "성함", "예금주"]
 _SPOKEN = regex.compile(
@@ -37,7 +39,11 @@ _NOISE = re.compile(
     "웃음|울음|한숨|기침|침묵|잡음|소음|음악|박수|생략|중략|불명|안들림|소리|연결음|^[삐뚜]+$"
 )
 
-_COLON = re.compile(r":(?!\s?/)(?!(?<=\d:)\n?\d)(?!(?<=\d\n:)\d)")
+# Most labels are a listed word alone. The colon's pattern takes it, since _HEAD is far slower to.
+_AFTER_KNOWN = "|".join(
+    f"(?<=({'|'.join(words)}):)" for _, words in groupby(sorted(KNOWN, key=len, reverse=True), len)
+)
+_COLON = re.compile(rf":(?!\s?/)(?!(?<=\d:)\n?\d)(?!(?<=\d\n:)\d)(?:{_AFTER_KNOWN}|)")
 _BRACKETS = re.compile(rf"([\[(【<])([\w\s{STAMP}○*/,:-]{{1,40}})[\])】>](?=(\s?{STAMP}?\s?:)?)")
 _NUMBERED = regex.compile(rf"(?r){_whole_else_broken(NUMBERED)}|(?i:speaker)")
 _ITS_NUMBER = re.compile(r"[자rR][\s_]?\d\d?(?!\d|(?:\s?명|분)(?:[이은을과만도]|\b))")
@@ -55,8 +61,7 @@ def find_labels(text: str) -> list[Label]:
 
 
 def _recognised(speaker: str) -> bool:
-    word = re.sub(r"(?:(?<=[가-힣])[A-D]|[\d_#-]+)$", "", "".join(speaker.split()))
-    return bool(_RECOGNISED.fullmatch(word))
+    return bool(_RECOGNISED.fullmatch(_SERIAL.sub("", "".join(speaker.split()))))
 
 
 def _head(text: str, mark: int) -> Label | None:
@@ -73,7 +78,13 @@ def _head(text: str, mark: int) -> Label | None:
 
 def _before_colons(text: str) -> list[Label]:
     """`고객:`, `화자 1 00:05:`"""
-    return [label for colon in _COLON.finditer(text) if (label := _head(text, colon.start()))]
+    labels = []
+    for colon in _COLON.finditer(text):
+        if known := colon.lastindex:
+            labels.append(Label(colon.start(known), colon.end(), colon[known]))
+        elif label := _head(text, colon.start()):
+            labels.append(label)
+    return labels
 
 
 def _before_stamps(text: str) -> list[Label]:

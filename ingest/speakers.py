@@ -16,6 +16,8 @@ _OTHERS = """
     발신자 수신자 신고자 제보자 민원인 상대방 상대 본인 남자 여자 남성 여성 엄마 아빠 아들 원고 피고
 """.split()
 KNOWN = _PERPETRATORS + _VICTIMS + NUMBERED + TITLES + _OTHERS
+# What one calls the listener, as a call's first word.
+ADDRESSES = "고객님 손님 엄마 아빠 아들".split()
 
 # What may stand before a title: `은행 직원`, `담당 검사`.
 AFFILIATIONS = """

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ingest.label_edges import Label
 from ingest.stamps import STAMP, offsets
@@ -12,13 +12,24 @@ Stretch = tuple[str | None, float | None, str]  # speaker, second, words
 
 def timed_stretches(
     text: str, start: int, labels: Sequence[Label], times: Sequence[str]
-) -> Iterator[Stretch]:
+) -> Iterable[Stretch]:
     """From `start` on. `times` are what the text's STAMPs stand for.
 
     The words before the first label have no speaker, and are cut at their times.
     """
-    ends = [*(label.start for label in labels), len(text)]
-    places = [stamp.start() for stamp in re.finditer(STAMP, text)] if times else []
+    ends = [label.start for label in labels] + [len(text)]
+    if times:
+        return _timed(text, start, labels, ends, times)
+    spoken = [
+        (label.speaker, None, text[label.end : end]) for label, end in zip(labels, ends[1:], strict=True)
+    ]
+    return [(None, None, text[start : ends[0]]), *spoken]
+
+
+def _timed(
+    text: str, start: int, labels: Sequence[Label], ends: list[int], times: Sequence[str]
+) -> Iterator[Stretch]:
+    places = [stamp.start() for stamp in re.finditer(STAMP, text)]
     heading = bisect_left(places, start)
     places, seconds = places[heading:], offsets(times[heading:])
     # Some transcribers write the time after the words.

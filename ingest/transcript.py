@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 
 from ingest.labels import find_labels
@@ -22,6 +23,9 @@ _HAS_TIME = re.compile(r":\s?[0-5]")
 # Clova Note's title, date and owner, up to the time of the first turn.
 _HEADING = re.compile(rf"[^{STAMP}]{{0,150}}\d{{4}}\s?[./년-]\s?\d\d?\s?[./월-]\s?\d.{{0,100}}", re.DOTALL)
 _FOOTER = "\nclovanote.naver.com"
+_STRETCHES = pl.Schema(
+    {"row": pl.UInt32(), "speaker": pl.String(), "second": pl.Float64(), "text": pl.String()}
+)
 
 
 def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -36,21 +40,23 @@ def prepare(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 def _prepared(raw: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     calls = raw.select("call", text=_normalised(raw["text"])).with_row_index("row")
     turns = _turns(_by_speaker(calls))
-    joined = turns.group_by("row").agg(pl.col("text").str.join("\n"))
-    texts = calls.drop("text").join(joined, on="row", how="left", maintain_order="left")
-    texts = texts.with_columns(text=mask(texts["text"].fill_null("")))
-
+    # Each call's turns are in order, so a turn's place is a running total, less that at the call's start.
+    rows, ends = (
+        turns["row"].to_numpy(),
+        np.cumsum(turns["text"].str.len_chars().to_numpy() + 1, dtype=np.int64),
+    )
+    starts, first = np.append(0, ends)[:-1], np.searchsorted(rows, np.arange(calls.height))[rows]
     roles = {speaker: role_of(speaker) for speaker in turns["speaker"].drop_nulls().unique()}
-    length = pl.col("text").str.len_chars()
-    end = (length + 1).cum_sum().over("row") - 1
     turns = turns.with_columns(
-        call=calls["call"].gather(turns["row"]),
-        turn=pl.int_range(pl.len()).over("row"),
-        start=end - length,
-        end=end,
+        call=calls["call"].gather(rows),
+        turn=np.arange(len(rows)) - first,
+        start=starts - starts[first],
+        end=ends - starts[first] - 1,
         role=pl.col("speaker").replace_strict(roles, default="unknown", return_dtype=pl.String),
     )
-    return conform(texts, TEXTS), conform(turns, TURNS)
+    joined = turns.set_sorted("row").group_by("row").agg(pl.col("text").str.join("\n"))
+    texts = calls.drop("text").join(joined, on="row", how="left", maintain_order="left")
+    return conform(texts.with_columns(text=mask(texts["text"].fill_null(""))), TEXTS), conform(turns, TURNS)
 
 
 def _normalised(texts: pl.Series) -> pl.Series:
@@ -64,7 +70,9 @@ def _normalised(texts: pl.Series) -> pl.Series:
         .str.replace_all(r"[\s--[ \n]]", " ")
     )
     texts = texts.clone().scatter(unusual, plain)
-    return texts.str.replace_all(r"  +", " ").str.replace_all(r" \n\s*|\n\s+", "\n").str.strip_chars()
+    loose = texts.str.contains("[ \n]{2}").arg_true()
+    tight = texts.gather(loose).str.replace_all("  +", " ").str.replace_all(r" \n\s*|\n\s+", "\n")
+    return texts.scatter(loose, tight).str.strip_chars()
 
 
 def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
@@ -79,10 +87,7 @@ def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
         headed = labels and STAMP in text[start : labels[0].end] and _HEADING.fullmatch(text, 0, start)
         stretches += timed_stretches(text, start if headed else 0, labels, times)
         rows += [row] * (len(stretches) - len(rows))
-    schema = pl.Schema({"speaker": pl.String(), "second": pl.Float64(), "text": pl.String()})
-    labelled = pl.DataFrame(stretches, schema, orient="row").with_columns(
-        row=pl.Series(rows, dtype=pl.UInt32)
-    )
+    labelled = pl.DataFrame([rows, *zip(*stretches, strict=True)] if rows else None, _STRETCHES, orient="col")
     return pl.concat([labelled, calls.filter(~marked).select("row", "text")], how="diagonal").sort(
         "row", maintain_order=True
     )
@@ -91,10 +96,10 @@ def _by_speaker(calls: pl.DataFrame) -> pl.DataFrame:
 def _turns(stretches: pl.DataFrame) -> pl.DataFrame:
     """A label's words are one turn. Words with no label are cut at lines, then sentences, then spaces."""
     text = pl.col("text")
-    stretches = stretches.with_columns(text.str.replace_all(rf"\s?{STAMP}\s?", "\n"))
+    lines = stretches.with_columns(text.str.replace_all(rf"\s?{STAMP}\s?", "\n"))
     labelled = pl.col("speaker").is_not_null()
-    lines = stretches.with_columns(
-        pl.when(labelled).then(text.str.replace_many(["\n"], [" "])).otherwise(text)
+    lines = lines.with_columns(
+        pl.when(labelled).then(text.str.replace_all("\n", " ", literal=True)).otherwise(text)
     )
     turns = _cut(_cut(_lines(lines), _LONG_LINE, _at_sentences), _LONGEST_TURN, _at_spaces)
     return turns.with_columns(text.str.strip_chars()).filter(text != "")

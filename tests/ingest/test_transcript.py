@@ -74,6 +74,23 @@ def test_a_name_that_ends_a_turn_is_spoken():
     assert turns_of("상담사: 누구요 고객: 김민수 상담사: 네")[1] == ("고객", "김민수")
 
 
+@pytest.mark.parametrize("gap", ["\n", " "])
+@pytest.mark.parametrize("word", ["잠깐만", "음", "검찰청에", "계좌", "엄마", "고객님"])
+@pytest.mark.parametrize("speaker", ["피해자", "상담사", "A", "김민수 수사관", "이영희"])
+def test_a_word_before_the_first_label_is_spoken(word, gap, speaker):
+    turns = turns_of(f"{word}{gap}{speaker}: 누구세요\n사기범: 접니다")
+    assert turns == [(None, word), (speaker, "누구세요"), ("사기범", "접니다")]
+
+
+def test_a_first_word_that_is_also_a_whole_turn_is_spoken():
+    assert syllables("음\n고객: 누구세요\n상담사: 음\n고객: 끊을게요") == ["음누구세요음끊을게요"]
+
+
+@pytest.mark.parametrize("speaker", ["강력반 형사", "한빛카드 김민수 팀장", "피해자 이영희"])
+def test_a_first_label_keeps_its_office_or_role(speaker):
+    assert turns_of(f"{speaker}: 계세요\n고객: 네") == [(speaker, "계세요"), ("고객", "네")]
+
+
 def test_clova_notes_heading_is_not_speech():
     note = "새로운 노트\n2026.03.14 토 오후 2:05 ・ 3분 12초\n홍길동\n\n참석자 1 00:01\n여보세요\n계세요\n"
     assert turns_of(note) == [("참석자 1", "여보세요 계세요")]
