@@ -22,7 +22,7 @@ _MIXED = r"[A-Za-z][!@#$%^&_]*[0-9]|[0-9][!@#$%^&_]*[A-Za-z]"
 _NO_PASSWORD = ("검색", "추가", "점", "쩜", "닷")  # what follows an id, or the name of a website
 _NEXT = f"{JOINT}*{FIGURE}"
 # A secret has a word for one before it, or 13 figures, or else is named afterwards.
-_SIGN = f"(?i:{ANY_HINT})|{FIGURE}(?:{_NEXT}){{12}}"
+_HINT, _LONG = f"(?i:{ANY_HINT})", f"{FIGURE}(?:{_NEXT}){{12}}"
 _NAMED_AFTER = f"(?i){FIGURE}{NAMED_AFTER}(?:{NAMING_ENDS})"
 _MARK = "\0"
 _SPAN = REACH + 40
@@ -31,30 +31,42 @@ _SPAN = REACH + 40
 def mask(texts: pl.Series) -> pl.Series:
     """Each run of white space in the texts must be one character."""
     squeezed = squeeze(texts)
+    marked = _marked(squeezed)
     # Reading a whole call is slow, and few have a secret, so its likely places are tried first.
     rows = [
         row
-        for row, starts in _likely_places(squeezed)
+        for row, starts in _likely_places(marked)
         if any(
-            True for _ in _secret_places(Squeezed(squeezed[row]), [range(at, at + _SPAN) for at in starts])
+            True
+            for _ in _secret_places(
+                Squeezed.unspaced(squeezed[row]), [range(at, at + _SPAN) for at in starts]
+            )
         )
     ]
-    rows = sorted({*rows, *squeezed.str.contains(_NAMED_AFTER).arg_true()})
+    signed = marked.str.contains(_MARK, literal=True).arg_true()
+    rows = sorted({*rows, *signed.filter(squeezed.gather(signed).str.contains(_NAMED_AFTER))})
     return texts.clone().scatter(rows, [masked(texts[row]) for row in rows])
 
 
 def masked(text: str) -> str:
     """As `mask`, for one text."""
-    said = Squeezed(text)
+    (said,) = Squeezed.of([text])
     characters = list(text)
-    for place in _secret_places(Squeezed(said.text)):
-        characters[said.origin(place)] = "*"
+    for place in _secret_places(Squeezed.unspaced(said.text)):
+        characters[said.origins[place]] = "*"
     return "".join(characters)
 
 
-def _likely_places(squeezed: pl.Series) -> list[tuple[int, list[int]]]:
+def _marked(squeezed: pl.Series) -> pl.Series:
+    """With _MARK before each sign. Few have a long number, and one pattern for both signs is slow."""
+    plain = squeezed.str.replace_all(_MARK, " ", literal=True)
+    long = plain.str.contains(_LONG).arg_true()
+    both = plain.gather(long).str.replace_all(f"{_HINT}|{_LONG}", _MARK + "$0")
+    return plain.str.replace_all(_HINT, _MARK + "$0").scatter(long, both)
+
+
+def _likely_places(marked: pl.Series) -> list[tuple[int, list[int]]]:
     """For each row that has any, the places of the signs that figures soon follow."""
-    marked = squeezed.str.replace_all(_MARK, " ", literal=True).str.replace_all(_SIGN, _MARK + "$0")
     piece, length = pl.col("piece"), pl.col("piece").str.len_chars()
     return (
         pl.DataFrame({"piece": marked.str.split(_MARK)})

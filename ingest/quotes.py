@@ -12,10 +12,16 @@ def quote(texts: pl.DataFrame, turns: pl.DataFrame, facts: pl.DataFrame) -> pl.D
     quotes = [
         text_of[call][start:end] for call, start, end in facts.select("call", "start", "end").iter_rows()
     ]
-    placed = (
-        facts.select("call", "fact", "start", quote=pl.Series(quotes, dtype=pl.String))
-        .with_row_index("order")
-        .sort("start")
-        .join_asof(turns.sort("start"), on="start", by="call", check_sortedness=False)
+    calls = pl.Enum(list(text_of))
+
+    def places(frame: pl.DataFrame) -> pl.Series:
+        return frame["call"].cast(calls, strict=False).to_physical().cast(pl.Int64) * 2**32 + frame["start"]
+
+    turns = turns.with_columns(place=places(turns)).drop_nulls("place").sort("place")
+    begun = turns["place"].search_sorted(places(facts), side="right")
+    # A row of nulls stands first, for a fact that no turn of its call precedes.
+    turn = pl.concat([turns.clear(1), turns])[begun]
+    own = turn.select(pl.when(pl.col("call") == facts["call"]).then(pl.exclude("call")).name.keep())
+    return conform(
+        own.with_columns(facts["call"], facts["fact"], quote=pl.Series(quotes, dtype=pl.String)), QUOTES
     )
-    return conform(placed.sort("order"), QUOTES)

@@ -1,12 +1,18 @@
 """A text without its white space, since speech engines drop spaces and move them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Container
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from operator import or_
+from typing import Self
 
+import numpy as np
 import polars as pl
+
+_AT_ONCE = 64  # texts, whose arrays fit the processor's cache
+_END = b"\1\0\0"  # a gap, and room to ask about places just outside the text
 
 
 def squeeze(texts: pl.Series) -> pl.Series:
@@ -16,36 +22,51 @@ def squeeze(texts: pl.Series) -> pl.Series:
     )
 
 
+@dataclass(slots=True)
 class Squeezed:
     """Places index `text`. A space, a line break and a change of speaker are all just a gap."""
 
-    def __init__(self, original: str) -> None:
-        """Each run of white space in `original` must be one character."""
-        self.original = original
-        self._words = original.replace("\n", " ").split(" ")
-        self.text = "".join(self._words)
+    original: str
+    text: str
+    gaps: bytes  # by place: whether white space, or an end of the text, is before it
+    origins: Sequence[int]  # by place: where it stands in the original
 
-    @cached_property
-    def _ends(self) -> list[int]:
-        return list(accumulate(map(len, self._words)))
+    @classmethod
+    def each(cls, originals: pl.Series, blanks: str = " \n") -> Iterator[Self]:
+        for at in range(0, len(originals), _AT_ONCE):
+            yield from cls.of(originals.slice(at, _AT_ONCE).cast(pl.String).fill_null("").to_list(), blanks)
 
-    @cached_property
-    def gaps(self) -> Container[int]:
-        """The places that have white space before them."""
-        return {0, *self._ends}
+    @classmethod
+    def of(cls, originals: Sequence[str], blanks: str = " \n") -> Iterator[Self]:
+        points = np.frombuffer(" ".join(["", *originals]).encode("utf-32-le", "surrogatepass"), np.uint32)
+        blank = reduce(or_, (points == ord(each) for each in blanks))
+        kept = np.flatnonzero(~blank[1:])  # counted from after the first space
+        text = str(points[1:].take(kept).data, "utf-32-le", "surrogatepass")
+        gaps = blank.take(kept).tobytes()
+        starts = np.cumsum([0, *(len(original) + 1 for original in originals)])
+        bounds = np.searchsorted(kept, starts)
+        origins = (kept - np.repeat(starts[:-1], np.diff(bounds))).data
+        for original, (low, high) in zip(originals, pairwise(bounds.tolist()), strict=True):
+            yield cls(original, text[low:high], gaps[low:high] + _END, origins[low:high])
 
-    def origin(self, place: int) -> int:
-        return place + bisect_right(self._ends, place)
+    @classmethod
+    def unspaced(cls, text: str) -> Self:
+        """Of a text that has no white space."""
+        return cls(text, text, b"\1".ljust(len(text), b"\0")[: len(text)] + _END, range(len(text)))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where text[start:end] stands in the original."""
+        return self.origins[start], self.origins[end - 1] + 1
 
     def before(self, place: int, length: int) -> str:
         return self.text[max(0, place - length) : place]
 
     def begins_word(self, place: int) -> bool:
-        return place in self.gaps or not is_hangul(self.text[place - 1])
+        return bool(self.gaps[place]) or not is_hangul(self.text[place - 1])
 
     def ends_word(self, place: int) -> bool:
         """Whether a gap follows, or a particle, the copula, or a word such as 계좌."""
-        return place in self.gaps or bool(_PARTICLE.match(self.text, place))
+        return bool(self.gaps[place] or _PARTICLE.match(self.text, place))
 
 
 def is_hangul(character: str) -> bool:

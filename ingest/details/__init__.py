@@ -5,17 +5,19 @@ from collections.abc import Iterator
 import polars as pl
 
 from ingest.details import cases, people, places, sightings
-from ingest.details.speech import Anchors, Detail, places_in, squeeze
+from ingest.details.speech import Anchors, Detail
 from ingest.squeezed import Squeezed
 from records.links import MENTIONS, Role
 
 _ANCHORS = Anchors({**sightings.ANCHORS, **cases.ANCHORS, **places.ANCHORS})
+_PAUSES = " \n,"  # engines put commas where they hear one
 _CONTEXT = 20  # characters quoted on each side
 
 
 def find_details(texts: pl.DataFrame) -> pl.DataFrame:
     """MENTIONS for DataFrame[call, text] as `prepare` gives it, by call and then by place in the text."""
-    rows = [row for call, text in texts.select("call", "text").iter_rows() for row in _rows(call, text or "")]
+    calls = zip(texts["call"], Squeezed.each(texts["text"], _PAUSES), strict=True)
+    rows = [row for call, said in calls for row in _rows(call, said)]
     return pl.DataFrame(rows, MENTIONS)
 
 
@@ -32,11 +34,14 @@ def _details(said: Squeezed) -> list[Detail]:
     return sorted(distinct.values(), key=lambda detail: detail.start)
 
 
-def _rows(call: str, text: str) -> Iterator[dict[str, object]]:
-    if not (details := _details(squeeze(text))):
-        return
-    place = places_in(text)
-    for detail in details:
-        start, end = int(place[detail.start]), int(place[detail.end - 1]) + 1
-        quote = " ".join(text[max(0, start - _CONTEXT) : end + _CONTEXT].split())
-        yield vars(detail) | {"call": call, "role": Role.UNCLEAR, "start": start, "end": end, "quote": quote}
+def _rows(call: str, said: Squeezed) -> Iterator[dict[str, object]]:
+    for detail in _details(said):
+        start, end = said.span(detail.start, detail.end)
+        quote = " ".join(said.original[max(0, start - _CONTEXT) : end + _CONTEXT].split())
+        yield detail._asdict() | {
+            "call": call,
+            "role": Role.UNCLEAR,
+            "start": start,
+            "end": end,
+            "quote": quote,
+        }

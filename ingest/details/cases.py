@@ -76,7 +76,7 @@ def _in_longer_number(text: str, year: re.Match[str], start: int) -> bool:
 
 def _serial(text: str, start: int) -> tuple[str, int]:
     """Three to six digits that begin here, and their end. Empty where there are none."""
-    said = Squeezed(text[start : start + 24].partition(".")[0])
+    said = Squeezed.unspaced(text[start : start + 24].partition(".")[0])
     if (counted := _COUNTED.match(text, start)) and len(counted[0]) > 1:
         digits, end = _value(counted[0]), counted.end()
     elif typed := _TYPED.match(text, start):

@@ -61,9 +61,9 @@ def points(said: Squeezed, start: int, name: str, context: Context) -> int:
 
 def _straddles(said: Squeezed, start: int, end: int) -> bool:
     """Whether the spacing, if there is any, makes these syllables the ends of other words."""
-    if end - 1 in said.gaps:
+    if said.gaps[end - 1]:
         return True
-    return not said.begins_word(start) and any(place in said.gaps for place in (start - 1, start + 1))
+    return not said.begins_word(start) and any(said.gaps[place] for place in (start - 1, start + 1))
 
 
 def likeness(name: str) -> int:

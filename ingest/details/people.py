@@ -21,7 +21,7 @@ _MOST_SPELLINGS = 100  # of one call, which bounds the work on a text that is a 
 
 def find_people(said: Squeezed, spans: Spans) -> Iterator[Detail]:
     text = said.text
-    people = _gathered(text, find_sightings(said, spans))
+    people = _gathered(text, seen) if (seen := find_sightings(said, spans)) else []
     for person in people:
         ranked = [one for one in person if one.rank]
         # A culprit's former job is told with a rank too.

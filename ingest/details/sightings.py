@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ingest.details import names
 from ingest.details.names import Context
@@ -31,11 +31,10 @@ _SENTENCE = 45  # characters
 _OPENING = 40  # characters in which the caller asks for the victim
 _DESCRIBED = re.compile(f"[^.?]{{0,{_SENTENCE}}}?{one_of(_SUSPECT['descriptions'])}")
 _CLOSED = re.compile(rf"\d|{one_of(_SUSPECT['after_name'])}")
-_OTHERS = re.compile(r"(?:씨)?(?:외|등|포함)(?:\d+|[가-힣]{1,3})여?명")
+_OTHERS = re.compile(r"(?:외|등|포함)(?:\d+|[가-힣]{1,3})여?명")
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(NamedTuple):
     name: str
     points: int
     start: int
@@ -52,6 +51,8 @@ def find_sightings(said: Squeezed, spans: Spans) -> list[Sighting]:
     """Without those of the victim's name."""
     text = said.text
     personas, suspects = [*_personas(said, spans), *_named_apart(said, spans)], list(_suspects(said, spans))
+    if not personas and not suspects:
+        return []
     victims = {fold(names.ending_at(text, start)) for start, _ in spans["victim"]}
     for one in personas:
         if one.end < _OPENING and text.startswith(_VICTIM["greetings"], one.end):
@@ -74,7 +75,8 @@ def _frame(text: str, start: int, end: int) -> int:
 
 def _names_before(text: str, end: int, between: tuple[str, ...]) -> Iterator[tuple[str, int]]:
     """Each with its start."""
-    for gap in ("", *(word for word in between if text.endswith(word, 0, end))):
+    gaps = [word for word in between if text.endswith(word, 0, end)] if text.endswith(between, 0, end) else []
+    for gap in ("", *gaps):
         name = names.ending_at(text, end - len(gap))
         yield name, end - len(gap) - len(name)
 
@@ -94,6 +96,8 @@ def _personas(said: Squeezed, spans: Spans) -> Iterator[Sighting]:
         introduced, spoken_of = (text.startswith(_PERSONA[words], end) for words in ("after", "spoken_of"))
         vouches = _CLEAR if introduced else _LIKELY if spoken_of else 0
         for name, start in _names_before(text, begin, _PERSONA["between"]):
+            if not names.is_surname(name[:-2]):
+                continue
             frame = _frame(text, start, end)
             if points := names.points(said, start, name, Context(frame + (frame == 2), vouches)):
                 yield Sighting(name, points, start, end, rank)
@@ -141,7 +145,7 @@ def _named_in_story(text: str, spans: Spans) -> Iterator[tuple[str, int, Context
             for name, start in _names_before(text, begin, ("씨",)):
                 yield name, start, Context(0, _CLEAR)
     for others in _OTHERS.finditer(text):
-        for name, start in _names_before(text, others.start(), ()):
+        for name, start in _names_before(text, others.start() - text.endswith("씨", 0, others.start()), ()):
             yield name, start, Context(0, _LIKELY)
     for anchor in ("lead", "age"):
         for _, end in spans[anchor]:

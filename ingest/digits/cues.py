@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 REACH = 80  # characters from a cue to its number: the rest of a question, and some hesitation
 NEAR = 25  # within which a cue announces a number, and does not just precede it
@@ -93,8 +94,7 @@ _AFTERWARDS = re.compile(f"{NAMED_AFTER}(?={NAMING_ENDS})", re.IGNORECASE)
 _AND = re.compile(",|이?랑|하고|[와과및]|그리고")
 
 
-@dataclass(frozen=True)
-class Heard:
+class Heard(NamedTuple):
     cue: Cue
     word: str
     end: int

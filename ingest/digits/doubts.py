@@ -41,7 +41,7 @@ def doubts(said: Squeezed, run: list[Figure]) -> list[tuple[float, float]]:
             index
             and figure.digits == "2"
             and _COPULA.match(said.text, figure.start)
-            and figure.end not in said.gaps
+            and not said.gaps[figure.end]
         ):
             spelled_out = figure.cut is Cut.GAP and run[index - 1].cut is Cut.GAP
             costs[index] = (0.0, 0.5) if spelled_out else (2.2, 0.0) if spoken[index - 1] else _WORD
@@ -97,7 +97,7 @@ def _at_back(said: Squeezed, run: list[Figure], back: int) -> tuple[float, float
     if said.text[figure.start : last.end] == "이" and (after_typed or figure.cut >= Cut.COMMA):
         return (3.0 if after_typed else 1.0, 0.0)
     if _WORD_AFTER.match(said.text, figure.start) and (in_word or figure.cut >= Cut.GAP):
-        return (0.5, 0.0) if figure.end not in said.gaps else (0.0, 1.0)
+        return (0.5, 0.0) if not said.gaps[figure.end] else (0.0, 1.0)
     if back == 1 and _SUBJECT.match(said.text, figure.start):
         return (0.0, 1.5)
     return (0.0, 2.5 if in_word else 5.0)

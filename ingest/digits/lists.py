@@ -1,7 +1,6 @@
 """Phones that are named in a row: `1332, 1588-9999로 전화`."""
 
 import re
-from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from ingest.digits.readings import Reading
@@ -25,16 +24,19 @@ def is_dialled(text: str, digits: str, end: int) -> bool:
     return bool(_SHORT_CODE.fullmatch(digits) and _DIALLED_AFTER.match(text, end))
 
 
-def apart(run: list[Figure]) -> Iterator[list[Figure]]:
+def apart(run: list[Figure]) -> list[list[Figure]]:
     """The run, cut at each comma that has a short code before it and a mobile or call centre after it."""
-    edges = [0, *(index for index, figure in enumerate(run) if figure.cut is Cut.COMMA), len(run)]
+    comma = Cut.COMMA
+    edges = [0, *(index for index, figure in enumerate(run) if figure.cut is comma), len(run)]
+    if len(edges) == 2:
+        return [run]
     parts = ["".join(figure.digits for figure in run[low:high]) for low, high in pairwise(edges)]
     cuts = [
         edge
         for edge, (before, after) in zip(edges[1:], pairwise(parts), strict=False)
         if _SHORT_CODE.fullmatch(before) and is_phone(after) and after.startswith(_UNMISTAKABLE)
     ]
-    return (run[low:high] for low, high in pairwise([0, *cuts, len(run)]))
+    return [run[low:high] for low, high in pairwise([0, *cuts, len(run)])]
 
 
 def is_list(reading: Reading) -> bool:

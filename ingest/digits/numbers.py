@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+import regex
+
 from ingest.digits import forms
 from ingest.digits.corrections import Number, corrected
 from ingest.digits.cues import ANY_SECRET, CARD_BACK, NEAR, REACH, Heard, Sort, cue_after, cues_before
@@ -18,7 +20,7 @@ from ingest.squeezed import Squeezed
 from records.phone import is_phone
 
 _MOST_MISSES = 6  # fresh starts in a row that find nothing, after which a run is taken for a list of figures
-_SECRET_CUE = re.compile(ANY_SECRET)
+_SECRET_CUE = regex.compile(ANY_SECRET)
 _CARD_BACK = re.compile(CARD_BACK.pattern, re.IGNORECASE)
 _MORE_DOTS = re.compile(r"\d+\.\d")
 _FEWEST = 8  # digits in any number but a secret
@@ -88,6 +90,9 @@ def _read(said: Squeezed, run: list[Figure], numbers: list[Number]) -> None:
     """Adds the run's numbers, each of which bears on what the cues say about the next."""
     costs, first, misses = doubts(said, run), 0, 0
     ahead = [*accumulate(len(figure.digits) for figure in reversed(run))][::-1]  # digits from each figure on
+    money = bool(forms.MONEY_AFTER.match(said.text, run[-1].end))
+    counted = money or bool(forms.UNIT_AFTER.match(said.text, run[-1].end))
+    ends = range(len(run) + 1) if counted else {len(run), *_partings(run)}
     while first < len(run) and ahead[first] >= _FEWEST_SECRET and misses < _MOST_MISSES:
         start = run[first].start
         heard = [
@@ -99,9 +104,10 @@ def _read(said: Squeezed, run: list[Figure], numbers: list[Number]) -> None:
         fewest = _FEWEST if misses and run[first].cut < Cut.PAUSE else fewest
         fits = [
             (fitted[1] - reading.cost - edges, after, fitted[0], reading)
-            for after, reading in (readings(run, costs, first) if ahead[first] >= fewest else ())
-            if len(reading.digits) >= fewest
-            and (edges := _edge_cost(said, run, first, after, reading)) is not None
+            for after, reading in (
+                readings(run, costs, first, fewest, ends) if ahead[first] >= fewest else ()
+            )
+            if (edges := _edge_cost(said, run, first, after, reading, money, counted)) is not None
             and (fitted := fit(said, reading, heard))
         ]
         best = max(fits, key=lambda each: each[0], default=None)
@@ -133,7 +139,7 @@ def _heard(said: Squeezed, place: int, last: Number | None) -> list[Heard]:
         return heard
     if last.sort is Sort.SECRET and last.asked and place - last.last < REACH // 2:
         # A secret is read back long after it was asked for.
-        return [*heard, replace(last.asked, end=last.last)]
+        return [*heard, last.asked._replace(end=last.last)]
     # A label names one number, where a word about banking holds for the next too.
     return [
         each
@@ -146,11 +152,17 @@ def _again(last: Number, place: int) -> bool:
     return last.sort is Sort.OTHER and len(last.digits) > 8 and place - last.last < 12
 
 
-def _edge_cost(said: Squeezed, run: list[Figure], first: int, after: int, reading: Reading) -> float | None:
+def _partings(run: list[Figure]) -> list[int]:
+    """The figures before which `_edge_cost` may let a number end, where no unit follows the run."""
+    dash = Cut.DASH
+    return [index for index, (*_, digits, cut) in enumerate(run) if cut > dash or digits[0] == "0"]
+
+
+def _edge_cost(
+    said: Squeezed, run: list[Figure], first: int, after: int, reading: Reading, money: bool, counted: bool
+) -> float | None:
     """None if a number cannot begin and end there: in a run, it must stand apart more than its parts do."""
     digits = reading.digits
-    money = forms.MONEY_AFTER.match(said.text, run[-1].end)
-    counted = money or forms.UNIT_AFTER.match(said.text, run[-1].end)
     phone = digits[0] == "0" and is_phone(digits)
     if (
         first
@@ -164,7 +176,7 @@ def _edge_cost(said: Squeezed, run: list[Figure], first: int, after: int, readin
         unit_is_its_own = counted and reading.end == run[-1].end and (money or len(digits) < 10)
         return None if unit_is_its_own else 3.0 * bool(counted and reading.end == run[-1].end)
     cut, rest = run[after].cut, run[after : after + 14]
-    left = "".join(figure.digits for figure in rest)
+    left = "".join([figure.digits for figure in rest])
     if counted and after + len(rest) == len(run) and all(figure.cut <= Cut.DOT for figure in rest[1:]):
         if cut >= Cut.GAP or (len(rest) == 1 and len(left) > 1):
             return 0.0

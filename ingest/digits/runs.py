@@ -9,7 +9,7 @@ from ingest.squeezed import Squeezed
 
 _NATIVE = ["하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉", "제로"]
 SPOKEN = dict(zip([*_NATIVE, *"빵공영일이삼사오육륙칠팔구"], "1234567890" + "0001234566789", strict=True))
-_UNITS = {"천": 1000, "백": 100, "십": 10}
+UNITS = {"천": 1000, "백": 100, "십": 10}
 DASHES = r"\-‐‑‒–—―−ㅡᅳ"
 
 # These patterns are also read by Polars, which has no look-around.
@@ -32,6 +32,7 @@ _THOUSANDS = re.compile(r",(?:000(?!\d)|(?:\d{3},)*\d{3}[원만])")
 _DAY = re.compile(
     rf"(?<=\d)일(?:(?!곱|{FIGURE})|(?=오[전후]|이[내후전]|\d\d?일(?!곱|{FIGURE})))|(?:(?<=월\d)|(?<=월\d\d))일"
 )
+_IS_REDO, _IS_LINK = re.compile(_REDO), re.compile(f",?(?:{_LINK}),?")
 _WHOLE = 10  # a slip in fewer digits than these is mended in mid-number
 
 
@@ -46,6 +47,9 @@ class Cut(IntEnum):
     COMMA = 5
     PAUSE = 6
     REDO = 7
+
+
+_NONE, _GAP = Cut.NONE, Cut.GAP  # which Python 3.11 is slow to look up
 
 
 class Figure(NamedTuple):
@@ -69,23 +73,25 @@ def find_runs(said: Squeezed, spans: Sequence[range] = ()) -> Iterator[list[Figu
 def run_at(said: Squeezed, place: int, loosest: Cut = Cut.REDO, dots: bool = True) -> list[Figure]:
     """Empty if no figure stands there."""
     run: list[Figure] = []
-    cut, length = Cut.NONE, 0
+    text, gaps, cut, length = said.text, said.gaps, _NONE, 0
     while figure := figure_at(said, place, cut):
         run.append(figure)
         length += len(figure.digits)
         place = figure.end
-        if _DAY.match(said.text, place) and place not in said.gaps:
+        if text.startswith("일", place) and not gaps[place] and _DAY.match(text, place):
             break
-        filler = said.text.startswith("이제", place) and place in said.gaps and place + 1 not in said.gaps
-        if _FIGURE.match(said.text, place) and not filler:
-            cut = Cut.GAP if place in said.gaps else Cut.NONE
-        elif (joint := _JOINT.match(said.text, place)) and (
+        filler = gaps[place] and text.startswith("이제", place) and not gaps[place + 1]
+        if _FIGURE.match(text, place) and not filler:
+            cut = _GAP if gaps[place] else _NONE
+        elif (joint := _JOINT.match(text, place)) and (
             "에요" not in joint[0] or _goes_on(said, joint, length)
         ):
             cut, place = _cut(said, joint), joint.end()
+            if (not dots and cut is Cut.DOT) or (length >= _WHOLE and cut is Cut.REDO):
+                break
         else:
             break
-        if cut > loosest or (cut is Cut.DOT and not dots) or (cut is Cut.REDO and length >= _WHOLE):
+        if cut > loosest:
             break
     return run
 
@@ -97,15 +103,17 @@ def _goes_on(said: Squeezed, joint: re.Match[str], length: int) -> bool:
 
 def figure_at(said: Squeezed, start: int, cut: Cut) -> Figure | None:
     text, gaps = said.text, said.gaps
+    if "0" <= (digit := text[start : start + 1]) <= "9":
+        return Figure(start, start + 1, digit, cut)
     if text.startswith(("하나은행", "하나카드"), start):
         return None
     if counted := _COUNTED.match(text, start):
         end = counted.end()
         # In `천이백삼십 사천오백`, only the gap says which group has the 사.
-        if counted[1] and end - 1 in gaps and end not in gaps and text[end : end + 1] != "이":
-            end -= bool(_FIGURE.match(text, end)) or (end - 2 not in gaps and end - start > 2)
+        if counted[1] and gaps[end - 1] and not gaps[end] and text[end : end + 1] != "이":
+            end -= bool(_FIGURE.match(text, end)) or (not gaps[end - 2] and end - start > 2)
         for place in range(start + 1, end):
-            if place in gaps and _stands_apart(said, start, place):
+            if gaps[place] and _stands_apart(said, start, place):
                 end = place
                 break
         digits = str(_count(text[start:end]))
@@ -124,22 +132,22 @@ def without_copula(figure: Figure) -> Figure | None:
 
 def _stands_apart(said: Squeezed, start: int, gap: int) -> bool:
     """`팔 백십` is two groups, and `팔 백 십` is one."""
-    return gap == start + 1 and said.text[start] not in _UNITS and gap + 1 not in said.gaps
+    return gap == start + 1 and said.text[start] not in UNITS and not said.gaps[gap + 1]
 
 
 def _count(words: str) -> int:
     parts = re.findall(f"({_ONE}?)([천백십]?)", words)
-    return sum(int(SPOKEN.get(one, 1)) * _UNITS.get(unit, 1) for one, unit in parts if one or unit)
+    return sum(int(SPOKEN.get(one, 1)) * UNITS.get(unit, 1) for one, unit in parts if one or unit)
 
 
 def _cut(said: Squeezed, joint: re.Match[str]) -> Cut:
     words = joint[0]
     if not words.strip(DASHES + "()_만") or _THOUSANDS.match(said.text, joint.start()):
         return Cut.DASH
-    if words in ".·" and joint.end() not in said.gaps:
+    if words in ".·" and not said.gaps[joint.end()]:
         return Cut.DOT
-    if re.search(_REDO, words):
+    if _IS_REDO.search(words):
         return Cut.REDO
-    if re.fullmatch(f",?(?:{_LINK}),?", words):
+    if _IS_LINK.fullmatch(words):
         return Cut.LINK
     return Cut.COMMA if words in ",/" else Cut.PAUSE

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from ingest.identifiers.found import Found
 from ingest.squeezed import Squeezed, is_hangul
 from records.amount import spelled_amount
@@ -11,7 +13,7 @@ from records.links import Mention, Role
 _NUMERAL = "0-9일이삼사오육칠팔구십백천만억"
 _OF_MONEY = "(?:정도|까지|[을를만]|이요|이에요|입니다)?(?:입금|송금|이체|대출|상환|인출|출금|결제|보내)"
 SIGN = f"[{_NUMERAL}]여?원|[{_NUMERAL}][만억]{_OF_MONEY}|[{_NUMERAL}]억|₩[0-9]"
-_CLOSE = re.compile(
+_CLOSE = regex.compile(
     rf"원(?<=[{_NUMERAL}]원)(?![래격칙본인활장]|하[시는세]|합니)|[만억](?<=[{_NUMERAL}].)(?={_OF_MONEY})|억(?<=[{_NUMERAL}]억)|₩"
 )
 _FIGURES = re.compile(rf"(?:[{_NUMERAL}]|(?<=\d),(?=\d{{3}})|(?<=\d)\.(?=\d\d?[만억천]))+")
@@ -21,6 +23,8 @@ _NOT_WON = re.compile("[명건개장년번]|달러|불|위안|엔|울")
 _WORD_BEFORE = re.compile(
     "[액돈용것값상인장익분원님들]이|(?<!지)금이|[감검수회형]사|[내매당]일|친구|[지하다것에액금료값비]만|[인추]천|[기추]억"
 )
+_UNFINISHED = re.compile("억.*[천백]$")
+_A_SUM = re.compile(r"\d\d|[백천만]|.[십억]")
 _LONGEST = 24
 
 
@@ -42,11 +46,11 @@ def find_amounts(said: Squeezed) -> Iterator[Found]:
             end = (_AFTER_HUNDRED_MILLIONS.match(text, end) or close).end()
             if _NOT_WON.match(text, end) or (text[end : end + 1] == "원" and end == close.end()):
                 continue
-        if re.search("억.*[천백]$", text[figures.start() : end]):
+        if _UNFINISHED.search(text, figures.start(), end):
             unsaid = "만"  # `1억 5천` is 150,000,000
         for start in _starts(said, figures.start(), end):
             if said.before(start, 1) == "몇" or (
-                said.before(start, 1) == "수" and start not in said.gaps and text[start] in "십백천"
+                said.before(start, 1) == "수" and not said.gaps[start] and text[start] in "십백천"
             ):
                 break
             if won := _won(text[start:end] + unsaid):
@@ -57,8 +61,8 @@ def find_amounts(said: Squeezed) -> Iterator[Found]:
 
 def _starts(said: Squeezed, first: int, end: int) -> Iterator[int]:
     """Where the amount may begin, likeliest first. What comes before it may be a word, or another number."""
-    text = said.text
-    words = [place for place in range(first + 1, end) if place in said.gaps and text[place] != ","]
+    text, gaps = said.text, said.gaps
+    words = [place for place in range(first + 1, end) if gaps[place] and text[place] != ","]
     if is_hangul(text[first]) and not said.begins_word(first):
         if words and (
             (words[0] - first < 3 and text[words[0] - 1] not in "십백천만억")
@@ -89,7 +93,7 @@ def _starts(said: Squeezed, first: int, end: int) -> Iterator[int]:
 
 def _won(words: str) -> int | None:
     """None for what is a word, such as 사원, 구원 or 억 alone, and for a blanked sum such as 0000."""
-    if not re.search(r"\d\d|[백천만]|.[십억]", words) or words[0] in "0억":
+    if not _A_SUM.search(words) or words[0] in "0억":
         return None
     try:
         return spelled_amount(words, "")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from ingest.identifiers.found import Found, listed
 from ingest.squeezed import Squeezed
 from records.links import Mention
@@ -21,10 +23,10 @@ SIGN = (
     rf"|(?:스토어|마켓)에서.{{2,25}}(?:{_INSTALL}|검색|받[으아])|(?:라고있|라는[걸거것]).{{0,20}}(?:{_INSTALL})"
 )
 
-_REMOTE_AT = re.compile("|".join(_REMOTE), re.IGNORECASE | re.ASCII)
-_AFTER_NAME = re.compile(
+_REMOTE_AT = regex.compile("|".join(_REMOTE), regex.IGNORECASE | regex.ASCII)
+_AFTER_NAME = regex.compile(
     rf"['\"’”]?(?:({_CALLED}|{_INTRODUCED})(?=[^.?]{{0,25}}?(?:{_INSTALL}))|(\.apk)|(?<![을를])(?:[을를]|이?라고)?(?=검색|(?<!다운|내려|로드)받[으아]|{_INSTALL}))",
-    re.IGNORECASE,
+    regex.IGNORECASE,
 )
 _BEFORE_NAME = re.compile("(?:스토어|마켓)에서$")
 _NAME = re.compile("[A-Za-z][A-Za-z0-9_-]+$|[A-Za-z가-힣][A-Za-z0-9가-힣]*$")
@@ -74,7 +76,7 @@ def _name_before(said: Squeezed, end: int) -> str | None:
     if whole and not _LEAD.match(whole[1]):
         return whole[1]
     start = next(
-        (place for place in reversed(range(end - len(words), end)) if place in said.gaps), end - len(words)
+        (place for place in reversed(range(end - len(words), end)) if said.gaps[place]), end - len(words)
     )
     name = _NAME.search(_LEAD.sub("", said.text[start:end], 1))
     return name[0] if name and len(name[0]) <= 14 else None

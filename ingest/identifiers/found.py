@@ -1,15 +1,13 @@
 """One identifier, at its place in a Squeezed text."""
 
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from records.links import Mention, Role
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     kind: Mention
     value: str
     start: int

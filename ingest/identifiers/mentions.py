@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 import polars as pl
 
@@ -16,12 +15,14 @@ Finder = Callable[[Squeezed], Iterable[Found]]
 # Polars looks for each finder's sign, so that Python reads only the calls that have it.
 _FINDERS: dict[Finder, str] = {
     websites.find_websites: websites.SIGN,
+    websites.find_ip_addresses: websites.IP_SIGN,
     messengers.find_messengers: messengers.SIGN,
     numbers.find_phones_and_accounts: numbers.SIGN,
     numbers.find_short_codes: numbers.SHORT_SIGN,
     apps.find_apps: apps.SIGN,
     amounts.find_amounts: amounts.SIGN,
 }
+_ADDRESSES = (Mention.WEBSITE, Mention.MESSENGER)
 _MARGIN = 24  # characters quoted on each side
 
 
@@ -32,11 +33,10 @@ def mentions(calls: pl.DataFrame) -> pl.DataFrame:
     for finder, sign in _FINDERS.items():
         for row in squeezed.str.contains(sign).arg_true():
             finders[row].append(finder)
-    rows = []
-    for row in sorted(finders):
-        said = Squeezed(texts[row])
+    rows, signed = [], sorted(finders)
+    for row, said in zip(signed, Squeezed.each(texts.gather(signed)), strict=True):
         for found in _clearest([found for finder in finders[row] for found in finder(said)]):
-            start, end = said.origin(found.start), said.origin(found.end - 1) + 1
+            start, end = said.span(found.start, found.end)
             rows.append((names[row], *_columns(found), start, end, _quote(said.original, start, end)))
     for role in (Role.CALLER, Role.CALLEE):
         for name, written in zip(names, calls[role].cast(pl.String), strict=True) if role in calls else []:
@@ -49,7 +49,7 @@ def mentions(calls: pl.DataFrame) -> pl.DataFrame:
 def _columns(found: Found) -> tuple[object, ...]:
     key = None if found.shared else found.value.lower() if found.kind is Mention.APP else found.value
     weight = 0.0 if found.shared else found.weight
-    return found.kind.value, found.value, key, weight, found.role.value, found.bank, found.holder, None
+    return found.kind, found.value, key, weight, found.role, found.bank, found.holder, None
 
 
 def _clearest(mentioned: list[Found]) -> Iterator[Found]:
@@ -59,16 +59,19 @@ def _clearest(mentioned: list[Found]) -> Iterator[Found]:
     for found in sorted(mentioned, key=lambda found: (found.start, -found.end)):
         if found.end > address_end:
             things[found.kind, found.value].append(found)
-        if found.kind in (Mention.WEBSITE, Mention.MESSENGER):
+        if found.kind in _ADDRESSES:
             address_end = max(address_end, found.end)
     for same in things.values():
+        if len(same) == 1:
+            yield same[0]
+            continue
         bank = next((each.bank for each in same if each.bank), None)
         holder = next((each.holder for each in same if each.holder), None)
         clear = [each for each in same if each.role is not Role.UNCLEAR] or same
         for role in dict.fromkeys(each.role for each in clear):
             first = next(each for each in clear if each.role is role)
             yield (
-                replace(first, bank=first.bank or bank, holder=first.holder or holder)
+                first._replace(bank=first.bank or bank, holder=first.holder or holder)
                 if bank or holder
                 else first
             )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import regex
+
 from ingest.identifiers.found import Found
 from ingest.identifiers.spelling import stretches, written
 from ingest.identifiers.websites import ENDINGS
@@ -13,7 +15,7 @@ SIGN = (
     "카카오톡|카톡|텔레그[램람]|위챗|왓츠앱|메신저|친구추가|(?i:telegram|kakaotalk|wechat|lineid)"
     "|(?:라인|텔레|시그널|톡)(?:아이디|ID|id|으로|에서|친구)|텔레(?:로|하[세시]|있|쓰[세시])|라인(?:하[세시]|쓰[세시])|오픈채팅"
 )
-_MESSENGER = re.compile(f"(?<![온프드])(?:{SIGN})")
+_MESSENGER = regex.compile(f"(?<![온프드])(?:{SIGN})")
 _CALLED_AN_ID = re.compile("아이디|(?i:id)|계정")
 _ADDED = re.compile(
     "[^.?]{0,14}?(?:추가|검색|친추|찾[아으])|.{0,4}(?:[치쳐][세시면보]|입력)|.{0,3}이[게거].{0,4}아이디"

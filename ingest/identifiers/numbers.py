@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ingest.digits.banks import bank_near
 from ingest.digits.cues import Sort
@@ -62,7 +61,7 @@ def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
     listed_after: Role | None = None  # the role of the phone before, which holds for the next in a list
     for index, number in enumerate(numbers):
         start, end, digits = number.start, number.end, number.digits
-        if number.sort is Sort.ACCOUNT and end not in said.gaps and _BLANK.match(text, end):
+        if number.sort is Sort.ACCOUNT and not said.gaps[end] and _BLANK.match(text, end):
             continue
         # The words beside another number of the same sort are about that one.
         around = numbers[max(0, index - _AROUND) : index + _AROUND]
@@ -87,8 +86,8 @@ def find_phones_and_accounts(said: Squeezed) -> Iterator[Found]:
                 role = Role.PAY_TO  # the three together are what a transfer asks for
             found = number_found(Mention.ACCOUNT, digits, start, end, role)
             if _counts(digits) and bank and role is Role.PAY_TO:
-                found = replace(found, shared=False, weight=_TEXTBOOK_WEIGHT)
-            yield replace(found, bank=bank, holder=holder)
+                found = found._replace(shared=False, weight=_TEXTBOOK_WEIGHT)
+            yield found._replace(bank=bank, holder=holder)
 
 
 def find_short_codes(said: Squeezed) -> Iterator[Found]:

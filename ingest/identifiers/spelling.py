@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ingest.digits.runs import Cut, figure_at
+from ingest.digits.runs import SPOKEN, UNITS, Cut, figure_at
 from ingest.identifiers.found import listed
 from ingest.squeezed import Squeezed, is_hangul
 
@@ -17,6 +17,7 @@ _NAMES = SAID_AS["letters"] | SAID_AS["marks"] | SAID_AS["words"]
 _NAME = re.compile("|".join(sorted(_NAMES, key=len, reverse=True)))
 _ENDING = re.compile("|".join(sorted(SAID_AS["endings"], key=len, reverse=True)))
 _TYPED = re.compile(r"[A-Za-z0-9._\-/:@]")
+_OPENING = re.compile(f"{_TYPED.pattern}|[{''.join(word[0] for word in [*_NAMES, *SPOKEN, *UNITS])}]")
 _NOD = re.compile("(?:[,?]|(?:[네예]|[소대]문자|숫자|영어로?|영문|하고|그리고)\\.?){1,4}")
 _PARTICLE = re.compile("이(?:[요고며야죠라랑]|[에예]요|구요|거든)")
 _WORD_BEFORE = re.compile("페이지|아이디|사이트|까지|[가-힣]이")
@@ -33,9 +34,9 @@ class Sign(NamedTuple):
 
 def stretches(said: Squeezed, low: int, high: int) -> Iterator[list[Sign]]:
     """Those that begin between `low` and `high`."""
-    while low < min(high, len(said.text)):
-        signs = _signs(said, low)
-        low = signs[-1].end if signs else low + 1
+    while opening := _OPENING.search(said.text, low, high):
+        signs = _signs(said, opening.start())
+        low = signs[-1].end if signs else opening.end()
         if signs := _without_words(said, signs):
             yield _with_digits(said, signs)
 
@@ -73,11 +74,11 @@ def _sign(said: Squeezed, place: int, after_dot: bool) -> Sign | None:
 def _parts_words(said: Squeezed, signs: list[Sign], sign: Sign) -> bool:
     """`KB abc.com` is two words, and `k b abc.com` is one."""
     last = signs[-2:]
-    if sign.start not in said.gaps or sign.spoken or len(last) < 2 or any(each.spoken for each in last):
+    if not said.gaps[sign.start] or sign.spoken or len(last) < 2 or any(each.spoken for each in last):
         return False
     next_two = said.text[sign.start : sign.start + 2]
-    is_word = next_two.isascii() and next_two.isalpha() and sign.start + 1 not in said.gaps
-    return is_word and written(last).isalnum() and last[1].start not in said.gaps
+    is_word = next_two.isascii() and next_two.isalpha() and not said.gaps[sign.start + 1]
+    return is_word and written(last).isalnum() and not said.gaps[last[1].start]
 
 
 def _without_words(said: Squeezed, signs: list[Sign]) -> list[Sign]:
@@ -92,9 +93,9 @@ def _without_words(said: Squeezed, signs: list[Sign]) -> list[Sign]:
     while signs and signs[-1].spoken:
         last, text = signs[-1], said.text
         in_word = not said.ends_word(last.end) and (
-            last.start in said.gaps or not is_hangul(text[last.start - 1])
+            said.gaps[last.start] or not is_hangul(text[last.start - 1])
         )
-        copula = _PARTICLE.match(text, last.start) and not (last.start in said.gaps and signs[0].spoken)
+        copula = _PARTICLE.match(text, last.start) and not (said.gaps[last.start] and signs[0].spoken)
         if not (in_word or copula or text.startswith("이구요", last.start - 1)):
             break
         signs = signs[:-1]

@@ -35,12 +35,11 @@ _SPOKEN = "|".join(
         "브이아이피",
     ]
 )
-_NAMED = rf"{_DOT}(?i:{ENDINGS})|(?:[점쩜닷A-Za-z0-9]\.?|도트)(?:{_SPOKEN})"
+SIGN = rf"{_DOT}(?i:{ENDINGS})|(?:[점쩜닷A-Za-z0-9]\.?|도트)(?:{_SPOKEN})"
 _BETWEEN = rf"(?:[.,]?[네예]?[.,]?{_DOT}[.,?요네예]{{0,4}})"
-_IP = rf"{FIGURE}(?:{_BETWEEN}{FIGURE}{{1,5}}){{3}}"
-SIGN = f"{_NAMED}|{_IP}"
+IP_SIGN = rf"{FIGURE}(?:{_BETWEEN}{FIGURE}{{1,5}}){{3}}"
 
-_NAMED_AT, _IP_AT, _NEXT_BYTE = re.compile(_NAMED), re.compile(_IP), re.compile(_BETWEEN)
+_NAMED_AT, _IP_AT, _NEXT_BYTE = re.compile(SIGN), re.compile(IP_SIGN), re.compile(_BETWEEN)
 _FIGURES = re.compile(f"{FIGURE}+")
 _HOST = re.compile(
     rf"(?:https?:?/*|(?<![a-z0-9@_-]))(?<![@.])((?:[a-z0-9][a-z0-9-]*\.)+(?:{ENDINGS})(?![a-z])(?::\d+)?)(/[\w/.@-]*)?",
@@ -61,6 +60,9 @@ def find_websites(said: Squeezed) -> Iterator[Found]:
             for signs in stretches(said, max(done, sign.start() - _REACH), sign.end()):
                 done = signs[-1].end
                 yield from _named(said, signs)
+
+
+def find_ip_addresses(said: Squeezed) -> Iterator[Found]:
     done = 0
     while dotted := _IP_AT.search(said.text, done):
         start = min(
@@ -100,7 +102,7 @@ def _ends_sentence(said: Squeezed, signs: list[Sign]) -> bool:
     host = list(takewhile(lambda sign: sign.written != "/", signs)) or signs
     dot = max((index for index, sign in enumerate(host) if sign.written == "."), default=0)
     typed = not any(sign.spoken for sign in signs[dot:])
-    return typed and signs[dot].end in said.gaps and not _NO_WORD.match(written(signs[dot + 1 :]))
+    return typed and bool(said.gaps[signs[dot].end]) and not _NO_WORD.match(written(signs[dot + 1 :]))
 
 
 def _numbered(said: Squeezed, start: int) -> Iterator[Found]:
@@ -128,7 +130,7 @@ def _numbered(said: Squeezed, start: int) -> Iterator[Found]:
     start, end = first[0].start, last[-1].end
     numbers = [_digits(part) for part in parts]
     plain = re.fullmatch(r"[\d.]+", said.text[start:end]) and not any(
-        place in said.gaps for place in range(start + 1, end)
+        said.gaps[place] for place in range(start + 1, end)
     )
     if ((plain or said.text.count("점", start, end) == 3) and max(numbers) > 31) or _ABOUT_THE_WEB.search(
         said.text, max(0, start - _REACH), end + 30
