@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Literal, Self
 from unicodedata import normalize
 
@@ -61,6 +62,8 @@ def places_of(cells: Sequence[str], columns: Mapping[str, Sequence[str]]) -> dic
     for place, cell in enumerate(cells):
         if len(cell) <= LONGEST_NAME:
             places.setdefault(plain(cell), []).append(place)
+    if places.keys().isdisjoint(map(plain, chain.from_iterable(columns.values()))):
+        return {}
     found = {
         column: [place for name in dict.fromkeys(map(plain, names)) for place in places.get(name, [])]
         for column, names in columns.items()

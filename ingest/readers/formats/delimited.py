@@ -17,6 +17,7 @@ FORM = "Separated text"
 
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE = 50_000  # characters
+_WIDEST_REGULAR = 50  # cells, beyond which the pattern of a regular table is slow
 _QUOTED = r' *"(?:[^"]|"")*" *'
 _DATED_ROW = re.compile(rb"20\d\d[-./]?\d[^\r\n]{0,40}?([\t,;|])[^\r\n]{0,200}?\1")
 _FIRST_ROW = re.compile(rb"\t|\A[^\r\n]{1,200}[,;|]")
@@ -90,6 +91,8 @@ def split(text: str, separator: str) -> pl.Series:
     A cell is in proper quotes, or else is whatever stands before the next separator. So a stray quote is
     a character, where `csv` and `pl.read_csv` would let it swallow the rows below.
     """
+    if (regular := _regular(text, separator)) is not None:
+        return regular
     mark, cell = _patterns(separator)
     rows = _lines(text, separator).str.strip_chars_end("\r\n").to_frame("row")
     row, one = pl.col("row"), pl.element().str.strip_suffix(separator)
@@ -107,6 +110,21 @@ def split(text: str, separator: str) -> pl.Series:
         .collect(engine="streaming")
         .to_series()
     )
+
+
+def _regular(text: str, separator: str) -> pl.Series | None:
+    """As `split` but far sooner, if every quote is proper and every row is as wide as the first."""
+    width = text.count(separator, 0, max(0, text.find("\n"))) + 1
+    if not (1 < width <= _WIDEST_REGULAR and separator.isascii() and '"' in text) or text[0] == "\ufeff":
+        return None
+    mark, _ = _patterns(separator)
+    cell = rf'(?:"(?:[^"]|"")*"|[^{mark}"\r\n]*)'
+    content = text.encode() if text.endswith("\n") else text.encode() + b"\n"
+    rows = rf"^(?:(?:{cell}{mark}){{{width - 1}}}{cell}\r?\n)+$"
+    if not pl.Series([content]).cast(pl.String).str.contains(rows).item():
+        return None
+    table = pl.read_csv(content, has_header=False, separator=separator, infer_schema=False)
+    return table.select(row=pl.concat_list(pl.all().fill_null(""))).to_series()
 
 
 def _patterns(separator: str) -> tuple[str, str]:
