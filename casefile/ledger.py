@@ -11,7 +11,7 @@ import polars as pl
 
 from casefile import readings
 from casefile.changes import Change, together
-from casefile.pages import KEYS_A_PAGE, Pages
+from casefile.pages import Pages
 from records.frames import Status, conform
 from records.money import ACCOUNTS, NOTICES, SOURCES, TRANSFER_SCORES, TRANSFERS, Ledger, Reconciled, changed
 
@@ -29,13 +29,11 @@ def load(db: Connection) -> Ledger:
 
 
 def page_starts(db: Connection) -> list[int]:
-    """The first id that each page of transfers can hold."""
-    sql = "SELECT page FROM pages WHERE frame = ? ORDER BY page"
-    return [page * KEYS_A_PAGE for (page,) in db.execute(sql, (_TRANSFERS.name,))]
+    return _TRANSFERS.starts(db)
 
 
 def load_page(db: Connection, first: int, known: pl.DataFrame) -> Ledger:
-    return _ledger(known, _TRANSFERS.read(db, pl.int_range(first, first + KEYS_A_PAGE, eager=True)))
+    return _ledger(known, _TRANSFERS.read_page(db, first))
 
 
 def accounts(db: Connection) -> pl.DataFrame:

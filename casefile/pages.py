@@ -37,6 +37,14 @@ class Pages:
         frame = pl.concat([self.schema.to_frame().select(columns), *parts])
         return frame if keys is None else frame.filter(pl.col(str(self.key)).is_in(keys.implode()))
 
+    def starts(self, db: Connection) -> list[int]:
+        """The first key that each page can hold."""
+        sql = "SELECT page FROM pages WHERE frame = ? ORDER BY page"
+        return [page * KEYS_A_PAGE for (page,) in db.execute(sql, (self.name,))]
+
+    def read_page(self, db: Connection, start: int) -> pl.DataFrame:
+        return self.read(db, pl.int_range(start, start + KEYS_A_PAGE, eager=True))
+
     def writing(self, frame: pl.DataFrame, changed: pl.Series | None = None) -> Change:
         """Replace the pages that hold these keys with the frame's rows for them; or a frame with no key."""
         frame = conform(frame, self.schema)

@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import ringtrace
-from casefile import backups, inventory, ledger, pages
+from casefile import backups, ledger, pages
 from casefile.folder import DATABASE, Casefile
 from graph import census
 from graph.connect import open_store
@@ -97,7 +97,7 @@ def test_check_reaches_every_page_of_transfers(workspace, tmp_path, monkeypatch)
         ledger.saving(db, money)(db)
     with open_store(casefile.graph, casefile.id, None) as graph, casefile.read() as db:
         graph.write_ledger(replace(money, transfers=money.transfers[:-1]))
-        assert len(inventory.transfer_pages(db)) > 2
+        assert len(ledger.page_starts(db)) > 2
         found = [one.problem for one in compare(db, graph, silent) if "transfers" in one.problem]
     assert len(found) == 1 and f": 1 missing, such as {money.transfers['transfer'][-1]}." in found[0]
 
