@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
-.PHONY: demo install test test-neo4j lint bench bench-app constraints
+.PHONY: demo install test test-neo4j lint bench constraints
 
 demo: install  ## Build the invented case and serve it
 	$(BIN)/ringtrace demo
@@ -21,13 +21,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.calls
-	$(MAKE) bench-app
-
-bench-app: .venv/installed-dev  ## On the demo's files, or WORKSPACE=DIR. STORE=--neo4j for that store.
-	$(BIN)/python -m benchmarks.commands $(WORKSPACE) $(STORE)
-	$(BIN)/python -m benchmarks.pages $(WORKSPACE) $(STORE)
+bench: .venv/installed-dev  ## Every part, or PARTS="calls pages". See python -m benchmarks --help.
+	$(BIN)/python -m benchmarks $(PARTS)
 
 constraints:  ## Needs uv
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,9 +1,9 @@
-"""Times `train calls`, `classify` and `ingest` against the peer, as whole processes, with their peak memory.
+"""Times `classify` and `ingest` beside the peer and MiniLM, as whole processes, with their peak memory.
 
-    python -m benchmarks.calls [--shared ../shared] [--repeats 3]
+    python -m benchmarks.calls [--shared ../shared] [--scale 1] [--repeats 1]
 
-Both train on the four fifths of the groups that are not set aside, and are tested on the fifth. The timed
-inputs are spliced from the training calls, so no two are alike. MiniLM reads a sample of the same calls.
+The calls are spliced from those of the corpus that are not set aside, so no two are alike. The peer
+trains on those, and Ringtrace has its shipped model. Each `ingest` makes a new, embedded workspace.
 """
 
 import tempfile
@@ -11,84 +11,67 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-import polars as pl
-from sklearn.metrics import confusion_matrix, f1_score
+from benchmarks.invented.spliced import parted, spliced_calls
+from benchmarks.options import contest, scaled
+from benchmarks.timing import RINGTRACE, SKIPPED, Run, heading, race, target, timed
 
-from benchmarks.invented.spliced import spliced_calls
-from benchmarks.timing import RINGTRACE, contest, heading, race, timed
-from records.holdout import is_set_aside
-
-PROGRAMS = ("peer", "ringtrace")
-SMALL, LARGE = 5_000, 50_000
+PROGRAMS = ("peer", "classify", "ingest")
+SMALL, GROWTH = 5_000, 10
 FOR_MINILM = 100
+REPEATS_OF_ONE_CALL = 3
+FLAT = 1.25  # the most that flat memory may grow
 
 
 def main() -> None:
-    corpus, peer, runs = contest(__doc__, "calls.csv")
-    calls = pl.read_csv(corpus, schema_overrides={"id": pl.String, "group": pl.String})
-    aside = pl.Series([is_set_aside(group) for group in calls["group"]])
-    load = spliced_calls(calls.filter(~aside), LARGE)
+    options = contest(__doc__, "calls.csv", repeats=1)
+    small = scaled(SMALL, options.scale)
+    large = small * GROWTH
+    taught, _ = parted(options.data)
+    load = spliced_calls(taught, large)
 
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(prefix="ringtrace-bench-") as name:
         folder = Path(name)
-        taught, tested = folder / "taught.csv", folder / "tested.csv"
-        calls.filter(~aside).write_csv(taught)
-        for size in (1, FOR_MINILM, SMALL, LARGE):
-            load.head(size).write_csv(folder / f"{size}.csv")
-        load.write_parquet(folder / f"{LARGE}.parquet")
+        taught.write_csv(folder / "taught.csv")
+        timed(options.peer, "train-calls", folder / "taught.csv", folder / "peer")
 
-        def train(program: str, repeat: int) -> list[object]:
-            model = folder / f"{program}-{repeat}"
+        def written(size: int) -> Path:
+            load.head(size).write_csv(file := folder / f"{size}.csv")
+            return file
+
+        def line(file: Path, program: str, repeat: int) -> list[object]:
             if program == "peer":
-                return [peer, "train-calls", taught, model]
-            return [*RINGTRACE, "train", "calls", taught, "--out", model]
+                return [options.peer, "classify", folder / "peer", file, folder / "peer.csv"]
+            if program == "classify":
+                return [*RINGTRACE, "classify", file, "--out", folder / "scores.csv"]
+            return [*RINGTRACE, "ingest", file, "--workspace", folder / f"{file.stem}-{repeat}"]
 
-        def classify(file: Path, program: str, repeat: int) -> list[object]:
-            model, out = folder / f"{program}-0", folder / f"{program}.csv"
-            if program == "peer":
-                return [peer, "classify", model, file, out]
-            return [*RINGTRACE, "classify", file, "--model", model, "--out", out]
-
-        def alone(job: str, *line: object) -> float:
-            run = timed(*line, folder=folder)
-            print(f"{f'{job}, once':36}{run.seconds:8.2f}{run.gigabytes:20.2f}", flush=True)
-            return run.seconds
-
-        heading(runs)
-        race("train, once", PROGRAMS, train, 1)
-        for size in (1, SMALL):
-            race(f"classify {size:,}", PROGRAMS, partial(classify, folder / f"{size}.csv"), runs)
-        race(f"classify {LARGE:,}, once", PROGRAMS, partial(classify, folder / f"{LARGE}.csv"), 1)
-        seconds = alone(
-            f"classify {LARGE:,}, Parquet", *classify(folder / f"{LARGE}.parquet", "ringtrace", 0)
+        heading()
+        race("1 call", PROGRAMS, partial(line, written(1)), max(REPEATS_OF_ONE_CALL, options.repeats))
+        few, many = (
+            race(f"{size:,} calls", PROGRAMS, partial(line, written(size)), options.repeats)
+            for size in (small, large)
         )
-        for size in (SMALL, LARGE):
-            alone(f"ingest {size:,}", *RINGTRACE, "ingest", f"{size}.csv", "--workspace", size)
-        _beside_minilm(folder / f"{FOR_MINILM}.csv", LARGE / seconds)
-
-        calls.filter(aside).write_csv(tested)
-        truth = calls.filter(aside)["label"] == 1
-        for program in PROGRAMS:
-            timed(*classify(tested, program, 0))
-            flagged = pl.read_csv(folder / f"{program}.csv")["flagged"]
-            _, alarms, missed, _ = confusion_matrix(truth, flagged).ravel()
-            print(
-                f"{program} on {len(truth)} calls set aside: F1 {f1_score(truth, flagged):.4f}, "
-                f"{alarms} false alarms, {missed} missed"
-            )
+        _targets(few, many, large)
+        if find_spec("transformers"):
+            _beside_minilm(written(scaled(FOR_MINILM, options.scale)), many["classify"], large)
+        else:
+            print(f"{SKIPPED}MiniLM, which needs the transformer extra.")
 
 
-def _beside_minilm(sample: Path, ours: float) -> None:
-    if not find_spec("transformers"):
-        print("MiniLM is skipped: it needs the transformer extra.")
-        return
+def _targets(few: dict[str, Run], many: dict[str, Run], calls: int) -> None:
+    for program, speed, memory in (("classify", 2, FLAT), ("ingest", 1, GROWTH + 1)):
+        before, run, job = few[program], many[program], f"{program} {calls:,} calls"
+        target(f"{job}: speed over the peer's classify", many["peer"].seconds / run.seconds, least=speed)
+        target(f"{job}: time over that of a tenth", run.seconds / before.seconds, most=GROWTH + 1)
+        target(f"{job}: memory over that of a tenth", run.gigabytes / before.gigabytes, most=memory)
+        target(f"{job}: peak memory in GB", run.gigabytes, most=2)
+
+
+def _beside_minilm(sample: Path, ours: Run, calls: int) -> None:
     run = timed("-m", "benchmarks.minilm", sample)
     theirs = float(run.messages.split()[-1])
-    print(
-        f"MiniLM on {FOR_MINILM} calls: {theirs:.1f} a second, {run.gigabytes:.2f} GB. "
-        f"Ringtrace on the Parquet file: {ours:,.0f} a second, {ours / theirs:.0f} times as fast.",
-        flush=True,
-    )
+    print(f"MiniLM reads {theirs:.1f} calls a second, in {run.gigabytes:.2f} GB, on {sample.stem} of them.")
+    target(f"classify {calls:,} calls: speed over MiniLM's", calls / ours.seconds / theirs, least=100)
 
 
 if __name__ == "__main__":

@@ -5,20 +5,17 @@
 The workers are warmed first, and the cost of a run with one call is taken off, to leave out starting.
 """
 
-import argparse
-import resource
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import psutil
 from distributed import Client
 
-from benchmarks.invented.spliced import spliced_calls
+from benchmarks.invented.spliced import parted, spliced_calls
+from benchmarks.options import new_parser
 from benchmarks.timing import RINGTRACE, SHARED, timed
-from records.holdout import is_set_aside
 
 WARMING = 1500  # calls: a batch or more for each worker
 ON_LOOPBACK = {
@@ -29,14 +26,11 @@ ON_LOOPBACK = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = new_parser(__doc__)
     parser.add_argument("--calls", type=int, default=50_000)
     parser.add_argument("--corpus", type=Path, default=SHARED / "data" / "calls.csv")
     options = parser.parse_args()
-    corpus = pl.read_csv(options.corpus, infer_schema=False)
-    calls = spliced_calls(
-        corpus.filter([not is_set_aside(group) for group in corpus["group"]]), options.calls
-    )
+    calls = spliced_calls(parted(options.corpus)[0], options.calls)
 
     with (
         tempfile.TemporaryDirectory() as name,
@@ -45,15 +39,13 @@ def main() -> None:
         file, out = Path(name, "calls.csv"), Path(name, "scores.csv")
 
         def spent() -> np.ndarray:
-            client = resource.getrusage(resource.RUSAGE_CHILDREN)
-            workers = sum(admin.run(time.process_time).values())
-            return np.array([client.ru_utime + client.ru_stime, time.process_time(), workers])
+            return np.array([time.process_time(), sum(admin.run(time.process_time).values())])
 
         def cost(count: int) -> tuple[np.ndarray, float]:
             calls.head(count).write_csv(file)
             before = spent()
             run = timed(*RINGTRACE, "classify", file, "--scheduler", admin.scheduler.address, "--out", out)
-            return spent() - before, run.gigabytes
+            return np.append(run.cpu, spent() - before), run.gigabytes
 
         cost(WARMING)
         (starting, _), (seconds, gigabytes) = cost(1), cost(options.calls)

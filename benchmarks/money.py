@@ -7,7 +7,6 @@ name the other party without a number; a tenth of them come as two overlapping d
 of the command and its children, the graph's owner among them. All the data is invented.
 """
 
-import argparse
 import os
 import tempfile
 from datetime import datetime
@@ -16,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.options import new_parser
 from benchmarks.timing import RINGTRACE, timed
 
 START, DAYS = datetime(2026, 1, 1), 90
@@ -139,7 +139,7 @@ def measure(name: str, folder: Path, *arguments: str) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = new_parser(__doc__)
     parser.add_argument("--transfers", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument(
         "--input", nargs="+", choices=["table", "statements"], default=["table", "statements"]

@@ -1,10 +1,11 @@
-"""Every page and API route that reads, timed over HTTP against a real `ringtrace serve`.
+"""Every page and API route, timed over HTTP against a real `ringtrace serve`.
 
     python -m benchmarks.pages [WORKSPACE] [--neo4j] [--users 20] [--seconds 60] [--only REGEX]
 
 First one user asks for each in turn. Then several, each with a login, ask for one a second and give verdicts,
 while imports of 200 invented calls and 200 transfers run one after another. Exports and saved queries
-are timed for one user only. It exits with 1 if any request fails.
+are timed for one user only. Last, unless --only is given, each other request that changes something is made
+once. It exits with 1 if any request fails.
 """
 
 import itertools
@@ -25,16 +26,18 @@ import httpx
 import numpy as np
 import psutil
 
+from benchmarks.errands import Errands
 from benchmarks.scratch import arguments, samples, scratch, write_new_evidence
-from benchmarks.timing import RINGTRACE, timed
-from benchmarks.visits import Visit, prepare, visits
+from benchmarks.timing import RINGTRACE, gigabytes, timed
+from benchmarks.visits import Visit, prepare, routes, visits
 from casefile import passwords, people, sessions
 from casefile.folder import Casefile
 from webui.access.door import Door
 from webui.access.visit import Visit as Seen
 
 ROUTE_SECONDS = 5  # after which one user asks for a route no more
-SENDING_ON = ("/login", "/import/jobs/{job}")  # to the queue, and to a finished job's result
+# To the queue, and to a finished job's result. Every form sends on too.
+SENDING_ON = ("GET /login", "GET /import/jobs/{job}")
 
 
 class Times:
@@ -44,17 +47,22 @@ class Times:
         self.failed: dict[str, Counter[str]] = defaultdict(Counter)
 
     def ask(self, client: httpx.Client, visit: Visit) -> None:
-        request = visit.request(client, self.ids)
+        self.send(visit.name, client, visit.request(client, self.ids))
+
+    def send(self, name: str, client: httpx.Client, request: httpx.Request) -> httpx.Response | None:
+        """None if it failed."""
         began = time.perf_counter()
         try:
             response = client.send(request)
         except httpx.TransportError as error:
-            self.failed[visit.name][type(error).__name__] += 1
-            return
-        if response.is_success or visit.path in SENDING_ON:
-            self.taken[visit.name].append(1000 * (time.perf_counter() - began))
-        else:  # a refusal is quick, and would flatter the figures
-            self.failed[visit.name][str(response.status_code)] += 1
+            self.failed[name][type(error).__name__] += 1
+            return None
+        sent_on = response.is_redirect and (name in SENDING_ON or request.method == "POST")
+        if not (response.is_success or sent_on):  # a refusal is quick, and would flatter the figures
+            self.failed[name][str(response.status_code)] += 1
+            return None
+        self.taken[name].append(1000 * (time.perf_counter() - began))
+        return response
 
     def show(self, name: str, taken: list[float] | None = None) -> None:
         taken = self.taken[name] if taken is None else taken
@@ -88,8 +96,9 @@ def serving(folder: Path) -> Iterator[tuple[psutil.Process, str]]:
             psutil.wait_procs(family, 30)
 
 
-def gigabytes(server: psutil.Process) -> float:
-    return sum(one.memory_info().rss for one in [server, *server.children(recursive=True)]) / 1e9
+def held(server: psutil.Process) -> float:
+    """In GB, with its child processes."""
+    return gigabytes([server, *server.children(recursive=True)])
 
 
 def log_in(folder: Path, count: int) -> list[dict[str, str]]:
@@ -137,6 +146,23 @@ def crowd(clients: list[httpx.Client], wanted: list[Visit], times: Times, folder
     print(f"Imports: {len(imports)}, with a median of {np.median(imports):.1f} s.")
 
 
+def changes(client: httpx.Client, times: Times, folder: Path) -> None:
+    def shown(name: str, sender: httpx.Client, request: httpx.Request) -> httpx.Response | None:
+        response = times.send(name, sender, request)
+        times.show(name)
+        return response
+
+    heading("Changes, without the jobs that they queue")
+    Errands(client, shown, times.ids, folder).run()
+
+
+def untimed(names: list[str]) -> list[str]:
+    """The routes, other than GETs, that none of these requests was for."""
+    asked = {name.partition(",")[0] for name in names}
+    every = (f"{method} {route.path}" for route in routes() for method in route.methods - {"GET", "HEAD"})
+    return [name for name in every if name not in asked]
+
+
 def main() -> bool:
     parser = arguments(__doc__)
     parser.add_argument("--users", type=int, default=20, help="0 leaves out the second part")
@@ -152,7 +178,7 @@ def main() -> bool:
             for login in logins
         ]
         ids |= prepare(clients[0], ids)
-        while server.cpu_percent(2) > 5:  # it is loading its models
+        while server.cpu_percent(1) > 5:  # it is loading its models
             pass
         chosen = [visit for visit in visits() if re.search(options.only, visit.name)]
         wanted = [visit for visit in chosen if not visit.lacks(ids)]
@@ -160,11 +186,16 @@ def main() -> bool:
         many, browsed = Times(ids), [visit for visit in wanted if not visit.occasional]
         if options.users and browsed:
             crowd(clients, browsed, many, folder, options.seconds)
-        print(f"The server and its child processes hold {gigabytes(server):.2f} GB.")
+        print(f"The server and its child processes hold {held(server):.2f} GB.")
+        once = Times(ids)
+        if not options.only:
+            changes(clients[0], once, folder)
+            for name in untimed([*one.taken, *once.taken]):
+                print(f"Not timed: {name}")
         for visit in chosen:
             if lacking := visit.lacks(ids):
                 print(f"Not timed, for want of a value for {', '.join(lacking)}: {visit.name}")
-    return bool(one.failed or many.failed)
+    return bool(one.failed or many.failed or once.failed)
 
 
 if __name__ == "__main__":

@@ -11,20 +11,24 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import psutil
 
 from benchmarks import money
 from benchmarks.invented.calls import invented_calls
-from benchmarks.timing import RINGTRACE, timed
+from benchmarks.options import new_parser
+from benchmarks.timing import RINGTRACE, gigabytes, timed
 from casefile.folder import DATABASE, Casefile
 from graph.embedded.files import ADDRESS
-from ringtrace.workspace import DEMO, Workspace
+from ringtrace.workspace import Workspace, demo_files
 
 SAMPLES = 50
-CYPHER = "MATCH (c:Call) WHERE c.flagged RETURN c.name AS name, c.score AS score ORDER BY score DESC LIMIT 20"
+# A table of no known layout, and what its columns are.
+UNKNOWN_TABLE = "a,b,c,d\n2026-01-05 09:00,004-11002233,088-11004455,10000\n"
+UNKNOWN_COLUMNS = {"at": "a", "from_account": "b", "to_account": "c", "amount": "d"}
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser = new_parser(description)
     parser.add_argument("workspace", type=Path, nargs="?", help="it is copied, and left as it is")
     parser.add_argument("--neo4j", action="store_true", help="start a Neo4j server, and use that store")
     parser.add_argument("--only", default="", metavar="REGEX", help="time only what matches")
@@ -36,8 +40,6 @@ def scratch(given: Path | None, neo4j: bool) -> Iterator[Path]:
     """A folder with `workspace` in it. With none given, that holds the demo's files as ordinary evidence."""
     if given and not (given / DATABASE).is_file():
         sys.exit(f"There is no workspace at {given}.")
-    for name in [name for name in os.environ if name.upper().startswith(("NEO4J_", "RINGTRACE_WORKSPACE"))]:
-        del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="ringtrace-bench-") as name, ExitStack() as stack:
         folder = Path(name)
         if given:
@@ -51,16 +53,17 @@ def scratch(given: Path | None, neo4j: bool) -> Iterator[Path]:
         if neo4j:
             from scripts.neo4j import free_port, server
 
-            _, variables = stack.enter_context(server(folder / "neo4j", free_port()))
+            java, variables = stack.enter_context(server(folder / "neo4j", free_port()))
             os.environ.update(
                 {key.removeprefix("RINGTRACE_TEST_"): value for key, value in variables.items()}
             )
-        if given:
-            timed(*RINGTRACE, "query", "RETURN 1", folder=folder)  # fills the graph, if that is needed
-        else:
-            evidence = sorted(path for path in DEMO.iterdir() if path.name != "README.md")
-            timed(*RINGTRACE, "ingest", *evidence, folder=folder)
+        # A query fills a copy's graph, if that is needed.
+        line = ("query", "RETURN 1") if given else ("ingest", *demo_files())
+        run = timed(*RINGTRACE, *line, folder=folder)
+        print(f"The workspace was ready in {run.seconds:.1f} s.", flush=True)
         yield folder
+        if neo4j:
+            print(f"Neo4j's server holds {gigabytes([psutil.Process(java.pid)]):.2f} GB.")
 
 
 def samples(folder: Path) -> dict[str, list]:
@@ -94,11 +97,11 @@ def samples(folder: Path) -> dict[str, list]:
     }
 
 
-def write_new_evidence(folder: Path, seed: int, count: int = 200) -> Path:
-    """Invented calls and transfers, `count` of each, that no other seed repeats."""
+def write_new_evidence(folder: Path, seed: int, calls: int = 200, transfers: int = 200) -> Path:
+    """Invented calls and transfers that no other seed repeats."""
     random = np.random.default_rng(seed)
-    town = money.people(count // 4, random)
+    town = money.people(max(50, transfers // 20), random)
     (target := folder / f"new-{seed}").mkdir()
-    invented_calls(count, seed).write_csv(target / "calls.csv")
-    money.write_table(money.traffic(count, town.height, random), town, target / "transfers.csv")
+    invented_calls(calls, seed).write_csv(target / "calls.csv")
+    money.write_table(money.traffic(transfers, town.height, random), town, target / "transfers.csv")
     return target

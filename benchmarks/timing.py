@@ -1,14 +1,13 @@
 """Time and memory of whole Python processes, as a user would wait for them."""
 
-import argparse
-import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,63 +15,91 @@ import psutil
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 RINGTRACE = ("-m", "ringtrace")
+WATCH_SECONDS = 0.05
+# `python -m benchmarks` repeats the lines that begin with these at its end.
+TARGET, SKIPPED = "Target: ", "Skipped: "
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    gigabytes: float  # the peak of the process and its children together, the graph's owner among them
+    cpu: float  # seconds. This and the peak of memory include its children, the graph's owner among them
+    gigabytes: float
     messages: str
+
+    @classmethod
+    def typical(cls, runs: Sequence["Run"]) -> "Run":
+        """The median times, and the highest peak."""
+        return cls(
+            statistics.median(run.seconds for run in runs),
+            statistics.median(run.cpu for run in runs),
+            max(run.gigabytes for run in runs),
+            "".join(run.messages for run in runs),
+        )
+
+
+def gigabytes(processes: Iterable[psutil.Process]) -> float:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 1e9
 
 
 def timed(*line: object, folder: Path | None = None) -> Run:
-    peak, ended, began = 0, threading.Event(), time.perf_counter()
+    """Exits with the process's messages if it fails."""
+    peak, ended, seen = 0.0, threading.Event(), set(psutil.pids())
+    began, spent = time.perf_counter(), sum(os.times()[2:4])
     command = psutil.Popen(
         [sys.executable, *map(str, line)], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
 
     def watch() -> None:
-        nonlocal peak
-        while not ended.wait(0.05):
-            with contextlib.suppress(psutil.Error):
-                family = [command, *command.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
+        """Asks only new processes for their parents. psutil's `children` asks all of them, every time."""
+        nonlocal peak, seen
+        family = {command.pid: command}
+        while not ended.wait(WATCH_SECONDS):
+            # A child counts from its second sighting, since at birth it shows its parent's memory.
+            peak = max(peak, gigabytes(family.values()))
+            before, seen = seen, set(psutil.pids())
+            for pid in sorted(seen - before):
+                with suppress(psutil.Error):
+                    if (process := psutil.Process(pid)).ppid() in family:
+                        family[pid] = process
+            family = {pid: process for pid, process in family.items() if pid in seen}
 
     threading.Thread(target=watch, daemon=True).start()
     messages = command.communicate()[1].decode()
     seconds = time.perf_counter() - began
     ended.set()
     if command.returncode:
-        sys.exit(messages)
-    return Run(seconds, peak / 1e9, messages)
+        sys.exit(messages or f"{' '.join(map(str, line))} ended with status {command.returncode}.")
+    return Run(seconds, sum(os.times()[2:4]) - spent, peak, messages)
 
 
-def contest(description: str | None, data: str) -> tuple[Path, Path, int]:
-    """From the command line: the data file, the peer and the repeats. Ends the run if either is absent."""
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--shared", type=Path, default=SHARED)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    source, peer = options.shared / "data" / data, options.shared / "peer.py"
-    if not (source.exists() and peer.exists()):
-        parser.exit(0, f"Skipped: {data} and the peer are not in {options.shared}.\n")
-    return source, peer, options.repeats
-
-
-def heading(repeats: int) -> None:
-    print(f"Medians of {repeats} runs on {os.cpu_count()} cores.")
-    print(f"{'':36}{'seconds':>8}{'range':>14}{'GB':>6}{'times as fast':>15}")
+def heading() -> None:
+    print(f"{f'On {os.cpu_count()} cores':36}{'runs':>5}{'seconds':>9}{'range':>15}", end="")
+    print(f"{'CPU':>8}{'GB':>6}{'times as fast':>15}")
 
 
 def race(
     job: str, programs: Sequence[str], line: Callable[[str, int], Sequence[object]], repeats: int
-) -> None:
+) -> dict[str, Run]:
     """Runs `line(program, repeat)` in turns, so that a busy spell slows all alike. The first is the peer."""
     rounds = [[timed(*line(program, repeat)) for program in programs] for repeat in range(repeats)]
-    peers = statistics.median(runs[0].seconds for runs in rounds)
+    typical: dict[str, Run] = {}
     for program, runs in zip(programs, zip(*rounds, strict=True), strict=True):
-        walls = [run.seconds for run in runs]
-        wall, spread = statistics.median(walls), f"{min(walls):.2f}-{max(walls):.2f}"
-        memory = max(run.gigabytes for run in runs)
-        name = f"{job}, {program}"
-        print(f"{name:36}{wall:8.2f}{spread:>14}{memory:6.2f}{peers / wall:15.2f}", flush=True)
+        run = typical[program] = Run.typical(runs)
+        walls = [one.seconds for one in runs]
+        print(
+            f"{f'{job}, {program}':36}{repeats:5}{run.seconds:9.2f}{f'{min(walls):.2f}-{max(walls):.2f}':>15}"
+            f"{run.cpu:8.2f}{run.gigabytes:6.2f}{typical[programs[0]].seconds / run.seconds:15.2f}",
+            flush=True,
+        )
+    return typical
+
+
+def target(what: str, measured: float, *, least: float = 0, most: float = float("inf")) -> None:
+    wanted = f"at least {least:g}" if least else f"at most {most:g}"
+    verdict = "met" if least <= measured <= most else "MISSED"
+    print(f"{TARGET}{what:68}{measured:8.2f}  {wanted:14}{verdict}", flush=True)

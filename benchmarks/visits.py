@@ -4,6 +4,7 @@ import base64
 import io
 import random
 import re
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from urllib.parse import quote
 import httpx
 
 from benchmarks.invented.calls import invented_calls
-from benchmarks.scratch import CYPHER
+from benchmarks.jobs import CYPHER
 from graph.saved import patterns
 from webui.app import topics
 
@@ -45,8 +46,12 @@ class Visit:
     about: str = ""
 
     @property
+    def method(self) -> str:
+        return "GET" if self.body is None else "POST"
+
+    @property
     def name(self) -> str:
-        return f"{'GET' if self.body is None else 'POST'} {self.path}{self.about and f', {self.about}'}"
+        return f"{self.method} {self.path}{self.about and f', {self.about}'}"
 
     @property
     def occasional(self) -> bool:
@@ -68,29 +73,44 @@ class Visit:
             return str(random.choice(ids[kind[1]]))
 
         path = KIND.sub(lambda kind: quote(drawn(kind), safe=""), self.path)
-        method = "GET" if self.body is None else "POST"
-        return client.build_request(method, path, params=filled(self.query), json=filled(self.body))
+        return client.build_request(self.method, path, params=filled(self.query), json=filled(self.body))
 
 
 def visits() -> list[Visit]:
     return [*_gets(), *_searches(), *_posts()]
 
 
+def routes() -> list[Any]:
+    return [route for topic in topics() for route in topic.router.routes]
+
+
+def picture() -> str:
+    """A PNG, in base64."""
+    from matplotlib.image import imsave
+
+    imsave(file := io.BytesIO(), [[0]], format="png")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def finished(client: httpx.Client, job: dict[str, Any]) -> dict[str, Any]:
+    while job["state"] in ("queued", "running"):
+        time.sleep(0.1)
+        job = client.get(f"/api/jobs/{job['id']}").raise_for_status().json()
+    if job["state"] != "done":
+        sys.exit(f"The job {job['title']!r} is {job['state']}: {job['error']}")
+    return job
+
+
 def prepare(client: httpx.Client, ids: dict[str, list]) -> dict[str, list]:
     """The other kinds. Makes a case with a saved view, and a job, which a workspace may well lack."""
-    from matplotlib.image import imsave
 
     def post(path: str, **body: Any) -> Any:
         return client.post(path, json=body).raise_for_status().json()
 
-    texts, picture = invented_calls(50, 999)["text"].to_list(), io.BytesIO()
-    imsave(picture, [[0]], format="png")
-    image = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
+    texts, image = invented_calls(50, 998)["text"].to_list(), f"data:image/png;base64,{picture()}"
     case = post("/api/cases", title="Invented", ring=ids.get("ring", [None])[0])["id"]
     view = post(f"/api/cases/{case}/views", title="Invented", url="/explore", image=image)["id"]
-    job = post("/api/imports/transcript", name="invented", text=texts[0])["id"]
-    while client.get(f"/api/jobs/{job}").json()["state"] in ("queued", "running"):
-        time.sleep(0.2)
+    job = finished(client, post("/api/imports/transcript", name="invented", text=texts[0]))["id"]
     delivery = client.get(f"/api/imports/{ids['delivery'][0]}").raise_for_status().json()
     alike = {"other": "call", "other_account": "account"}
     return {name: ids[kind] for name, kind in alike.items() if kind in ids} | {
@@ -105,7 +125,7 @@ def prepare(client: httpx.Client, ids: dict[str, list]) -> dict[str, list]:
 
 
 def _gets() -> Iterator[Visit]:
-    for route in (route for topic in topics() for route in topic.router.routes if "GET" in route.methods):
+    for route in (route for route in routes() if "GET" in route.methods):
         taken = dict(_parameters(route.dependant))
         query = {name: REQUIRED.get(name, f"{{{name}}}") for name, required in taken.items() if required}
         query |= {

@@ -1,25 +1,66 @@
 """The benchmarks of commands and pages leave nothing out, and time no failure as if it were an answer."""
 
-import httpx
+import os
 
-from benchmarks import commands
+import httpx
+import pytest
+
+from benchmarks import __main__ as whole
+from benchmarks import commands, jobs, pages
 from benchmarks.pages import Times
+from benchmarks.timing import timed
 from benchmarks.visits import Visit
 
 
-def test_every_command_and_method_has_a_job(monkeypatch):
+def test_every_command_and_python_call_has_a_job(monkeypatch):
     assert commands.untimed() == []
-    for jobs in ("COMMANDS", "METHODS"):
-        monkeypatch.setattr(
-            commands, jobs, [job for job in getattr(commands, jobs) if "links" not in job.line]
-        )
+    for group in ("COMMANDS", "METHODS", "FUNCTIONS"):
+        kept = [job for job in getattr(jobs, group) if "links" not in job.line and "demo" not in job.line]
+        monkeypatch.setattr(jobs, group, kept)
     assert sorted(commands.untimed()) == [
+        "Workspace.links",
         "export links",
-        "links",
         "links accept",
         "links reject",
         "links undo",
+        "ringtrace.demo",
     ]
+
+
+def test_a_route_that_was_not_asked_for_is_named():
+    left = pages.untimed(["POST /api/queries, fan-in"])
+    assert "POST /api/score" in left
+    assert "POST /api/queries" not in left
+
+
+def test_a_run_goes_on_after_a_failure_and_gathers_the_targets():
+    bench = whole.Bench()
+    bench.run("first", "-c", "raise SystemExit(3)")
+    bench.run(
+        "second",
+        "-c",
+        "from benchmarks.timing import target; target('a', 3, most=2); target('b', 3, least=2)",
+    )
+    assert bench.failed
+    failed, missed, met, ran = bench.summary
+    assert failed.startswith("FAILED: first") and ran.startswith("Ran: second")
+    assert missed.endswith("MISSED") and met.endswith("met")
+
+
+def test_without_java_neo4j_is_skipped_with_the_reason(monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("sys.argv", ["benchmarks", "neo4j"])
+    monkeypatch.setattr("os.environ", dict(os.environ))  # it drops the settings
+    assert not whole.main()
+    assert "Skipped: all that needs Neo4j, since Java is not on the PATH." in capsys.readouterr().out
+
+
+def test_a_childs_memory_counts_and_a_failure_is_no_measurement():
+    child = "import time; held = b'x' * 10**8; time.sleep(0.5)"
+    run = timed("-c", f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])")
+    assert run.gigabytes > 0.1
+    with pytest.raises(SystemExit, match="status 3"):
+        timed("-c", "raise SystemExit(3)")
 
 
 def test_ids_are_filled_in_and_a_refusal_is_not_timed():

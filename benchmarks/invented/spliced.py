@@ -1,11 +1,21 @@
 """Any number of varied calls, as long as a corpus's own and in its styles. For load, never accuracy."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
 from models.calls.noise import mishear
+from records.holdout import is_set_aside
 
 MISHEARD = 0.03
+
+
+def parted(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A corpus's calls that are free to use, and those that are set aside for reporting."""
+    calls = pl.read_csv(path, schema_overrides={"id": pl.String, "group": pl.String})
+    aside = pl.Series([is_set_aside(group) for group in calls["group"]])
+    return calls.filter(~aside), calls.filter(aside)
 
 
 def spliced_calls(corpus: pl.DataFrame, count: int, seed: int = 0) -> pl.DataFrame:

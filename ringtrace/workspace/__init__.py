@@ -23,6 +23,10 @@ class Workspace(Intake, Imports, Reading, Rings, Judging, Upkeep, Privacy, Servi
     """A folder of calls and transfers. Opening creates nothing. Use it in a `with` block, or close it."""
 
 
+def demo_files() -> list[Path]:
+    return sorted(path for path in DEMO.iterdir() if path.name != "README.md")
+
+
 def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Workspace:
     """Put the invented case through the real pipeline, in a workspace that will never hold real calls."""
     workspace = Workspace(Settings().workspace(path, "demo-workspace"), progress=progress)
@@ -30,8 +34,7 @@ def demo(path: str | Path | None = None, *, progress: Progress = silent) -> Work
     if not casefile.invented:
         raise RingtraceError(f"{workspace.path} is for real calls. Give the demo a --workspace of its own.")
     with workspace, workspace._pipeline(casefile) as pipeline:
-        files = sorted(path for path in DEMO.iterdir() if path.name != "README.md")
-        refusals = pipeline.ingest(files, None).refusals
+        refusals = pipeline.ingest(demo_files(), None).refusals
     if refusals:
         raise RingtraceError(f"{refusals[0]} Reinstall Ringtrace.")
     return workspace
