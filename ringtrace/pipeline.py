@@ -15,7 +15,7 @@ from casefile.folder import Casefile
 from casefile.losses import Removal
 from casefile.receipts import Way
 from graph.store import GraphStore
-from records.pseudonyms import NO_UPLOADS
+from records.pseudonyms import NO_RESCORE, NO_UPLOADS
 from ringtrace import money, removal, ties
 from ringtrace.classifiers import Classifiers, model_folder
 from ringtrace.erasure import leftovers
@@ -86,7 +86,7 @@ class Pipeline:
         self, model: str | Path | None, transfer_model: Path | None = None, refit: bool = False
     ) -> int:
         """Returns the number of calls."""
-        self._casefile.refuse_if_minimal()
+        self._casefile.refuse_if_minimal(NO_RESCORE)
         given = _load(transfer_model)
         with self._casefile.read() as db:
             has_calls, has_transfers = calls.any_stored(db), ledger.revision(db) > 0

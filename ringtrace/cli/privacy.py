@@ -77,6 +77,9 @@ def _lines(erasure: "Erasure") -> Iterator[str]:
     if erasure.work:
         work = ", ".join(counted(number, kind.removesuffix("s")) for kind, number in erasure.work.items())
         yield f"People's work on it goes too, with their notes: {work}."
+    if erasure.blanked:
+        yield f"These become (erased) in the notes and cases that stay: {_some(erasure.blanked)}."
+    yield "Searches and console queries that repeat what is erased lose their words."
     if erasure.held:
         yield f"These uploads hold it too, and will have to be sent again: {_some(erasure.held)}."
     if erasure.copies:
@@ -86,6 +89,8 @@ def _lines(erasure: "Erasure") -> Iterator[str]:
     if erasure.calls_kept or erasure.transfers_kept:
         kept = f"{counted(erasure.calls_kept, 'call')} and {counted(erasure.transfers_kept, 'transfer')}"
         yield f"It keeps {kept} that other files supplied too."
+    if erasure.not_blanked:
+        yield f"It leaves these in notes, since other evidence has them: {_some(erasure.not_blanked)}."
     if erasure.duplicates:
         yield f"It keeps other transcripts of the same recording: {_some(erasure.duplicates)}."
     if erasure.backups:

@@ -173,6 +173,9 @@ def test_its_names_and_numbers_are_blanked_in_the_work_that_stays(workspace, tmp
     foreseen = workspace.erase("call-0314", imports=number, dry_run=True)
     assert {PHONE, "91827364555", "탁보람", "call-0314"} <= set(foreseen.blanked)
     assert foreseen.not_blanked[:2] == ["48152637914", "7001122233"]
+    asked = ["erase", "call-0314", "--import", str(number), "--workspace", str(workspace.path)]
+    said = CliRunner().invoke(app, asked).stderr
+    assert f"cases that stay: {PHONE}" in said and "other evidence has them: 48152637914" in said
     assert workspace.erase("call-0314", imports=number).blanked == foreseen.blanked
     gone(workspace, [*erased, account])
     assert (workspace.calls()["note"].item(), workspace.transfers()["note"].item()) == (left, left)

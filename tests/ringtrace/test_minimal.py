@@ -106,6 +106,8 @@ def test_what_needs_words_is_refused(minimal, ordinary, tmp_path):
     for attempt in (minimal.rescore, minimal.similar, minimal.verdict_calls):
         with pytest.raises(RingtraceError, match="minimal: it keeps no words"):
             attempt()
+    with pytest.raises(RingtraceError, match="into a new one: `ringtrace ingest --minimal"):
+        minimal.rescore()
     command = ["--workspace", str(minimal.path)]
     assert "is minimal" in CliRunner().invoke(app, [*command, "export", "calls"]).stderr
     with pytest.raises(RingtraceError, match="only a new one can be minimal"):
