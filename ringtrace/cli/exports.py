@@ -4,7 +4,14 @@ from typing import Annotated
 
 import typer
 
-from ringtrace.cli.options import OutOption, WorkspaceOption, log_reading, opened
+from ringtrace.cli.options import (
+    OutOption,
+    UncheckedOutOption,
+    WorkspaceOption,
+    check_out,
+    log_reading,
+    opened,
+)
 from ringtrace.cli.terminal import deliver
 
 # Each is a method of Workspace too.
@@ -53,7 +60,7 @@ def query(
         typer.Option("--set", metavar="NAME=VALUE", help="Override a default of the saved pattern."),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the saved patterns and defaults.")] = False,
-    out: OutOption = None,
+    out: UncheckedOutOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Run read-only Cypher, or a saved pattern, on the workspace's graph."""
@@ -68,6 +75,7 @@ def query(
     else:
         overrides = dict(setting.partition("=")[::2] for setting in settings or [])
         with opened(context, graph=True) as source:
+            check_out(out)
             table = source.query(cypher or "") if saved is None else source.saved_query(saved, overrides)
         log_reading(context, "query", source.path)
     deliver(table, out)

@@ -36,12 +36,10 @@ ModelOption = Annotated[
         metavar="DIR", help="A model from `train calls`, or `shipped`. A workspace goes on using it."
     ),
 ]
-OutOption = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Write to a .csv, .json, .jsonl, .xlsx or .parquet file.", callback=check_out
-    ),
-]
+_OUT = "Write to a .csv, .json, .jsonl, .xlsx or .parquet file."
+OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT, callback=check_out)]
+# For a command that calls `check_out` itself, once the graph is starting: the check imports Polars.
+UncheckedOutOption = Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT)]
 HostOption = Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a user.")]
 PortOption = Annotated[int, typer.Option(metavar="NUMBER", min=0, max=65535, help="0 takes any free port.")]
 

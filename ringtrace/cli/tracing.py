@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from records.tracing import Action, Outcome, Rule
-from ringtrace.cli.options import OutOption, WorkspaceOption, check_out, log_reading, opened
+from ringtrace.cli.options import UncheckedOutOption, WorkspaceOption, check_out, log_reading, opened
 from ringtrace.cli.terminal import counted, deliver, say
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def trace(
     rule: Annotated[Rule, typer.Option(help="Which of an account's money it spends first.")] = Rule.OWN_FIRST,
     summary: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Write where the money ended, as a table.", callback=check_out),
+        typer.Option(metavar="FILE", help="Write where the money ended, as a table."),
     ] = None,
     requests: Annotated[
         Path | None,
@@ -76,7 +76,7 @@ def trace(
         list[str] | None,
         typer.Option(metavar="ACCOUNT", help="Request this account too: you have ruled out a victim."),
     ] = None,
-    out: OutOption = None,
+    out: UncheckedOutOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Follow money forward in time, and say which accounts to freeze."""
@@ -85,6 +85,8 @@ def trace(
     if (leave_out or include) and not requests:
         raise typer.BadParameter("--leave-out and --include go with --requests.")
     with opened(context, graph=True) as source:
+        check_out(out)
+        check_out(summary)
         typed = " ".join(account) if account else None
         found = source.trace(typed, report=report, since=since, hops=hops, rule=rule)
     log_reading(context, "trace", source.path)
