@@ -10,8 +10,10 @@ from records.account import bank_code
 
 _LISTED = tomllib.loads(files("records").joinpath("banks.toml").read_text("utf-8"))
 _NAMES = {re.sub("은행$| ", "", name) for names in _LISTED.values() for name in names if not name.isdigit()}
-_NAME = "|".join(sorted(_NAMES | {"저축", "에스씨제일"}, key=len, reverse=True))
-_BANK = re.compile(rf"(?<![A-Za-z])({_NAME})(?![A-Za-z])(은행|뱅크|(?=계좌|통장))?")
+_NAMES |= {"저축", "에스씨제일"}
+_NAME = "|".join(sorted(_NAMES, key=len, reverse=True))
+_INITIAL = "".join(sorted({name[0] for name in _NAMES}))  # which spares trying every name at every place
+_BANK = re.compile(rf"(?=[{_INITIAL}])(?<![A-Za-z])({_NAME})(?![A-Za-z])(은행|뱅크|(?=계좌|통장))?")
 _ONLY_A_BANK = re.compile("[협크국고권합뱅]$")  # unlike 국민, 우리 or 하나
 _BESIDE = re.compile(r"[^가-힣]*(?:이?(?:[고구]요?|에?요|야)|예요|입니다|[은는에의네로이]|으로|번)*[^가-힣]*")
 _ELSEWHERE = re.compile("지점|직원|창구|에?가[서셔]|에서(?!개설|발급|만든)|[가-힣]{0,6}(?:대리|과장|팀장)")

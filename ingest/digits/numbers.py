@@ -14,7 +14,7 @@ from ingest.digits.doubts import doubts, plain_figures
 from ingest.digits.lists import apart
 from ingest.digits.readings import Reading, readings
 from ingest.digits.runs import Cut, Figure, find_runs
-from ingest.digits.sorting import fit
+from ingest.digits.sorting import BEST_FIT, fit
 from ingest.digits.strays import stray_secrets
 from ingest.squeezed import Squeezed
 from records.phone import is_phone
@@ -102,17 +102,15 @@ def _read(said: Squeezed, run: list[Figure], numbers: list[Number]) -> None:
         fewest = _FEWEST_SECRET if any(each.cue.sort is Sort.SECRET for each in heard) else _FEWEST
         # The middle of a run that made no sense is not the beginning of a short secret.
         fewest = _FEWEST if misses and run[first].cut < Cut.PAUSE else fewest
-        fits = [
-            (fitted[1] - reading.cost - edges, after, fitted[0], reading)
+        candidates = [
+            (after, reading, edges)
             for after, reading in (
                 readings(run, costs, first, fewest, ends) if ahead[first] >= fewest else ()
             )
             if (edges := _edge_cost(said, run, first, after, reading, money, counted)) is not None
-            and (fitted := fit(said, reading, heard))
         ]
-        best = max(fits, key=lambda each: each[0], default=None)
-        if best and best[0] > _WORST:
-            _, first, sort, reading = best
+        if best := _best(said, candidates, heard):
+            first, sort, reading = best
             asked = next((each for each in heard if each.cue.sort is sort), None)
             numbers.append(
                 Number(
@@ -131,6 +129,25 @@ def _read(said: Squeezed, run: list[Figure], numbers: list[Number]) -> None:
                 (index for index in range(first + 1, len(run)) if run[index].cut > Cut.DASH), len(run)
             )
             misses += 1
+
+
+def _best(
+    said: Squeezed, candidates: list[tuple[int, Reading, float]], heard: list[Heard]
+) -> tuple[int, Sort, Reading] | None:
+    """The first with the highest score. Fitting is slow, so those that cannot win are not tried."""
+    best, to_beat = None, (_WORST, 0)
+    hopes = [
+        (BEST_FIT - reading.cost - edges, -index) for index, (_, reading, edges) in enumerate(candidates)
+    ]
+    for hope, rank in sorted(hopes, reverse=True):
+        if (hope, rank) <= to_beat:
+            break
+        after, reading, edges = candidates[-rank]
+        if (fitted := fit(said, reading, heard)) and (
+            score := (fitted[1] - reading.cost - edges, rank)
+        ) > to_beat:
+            best, to_beat = (after, fitted[0], reading), score
+    return best
 
 
 def _heard(said: Squeezed, place: int, last: Number | None) -> list[Heard]:

@@ -13,6 +13,7 @@ from ingest.digits.runs import Cut, Figure
 from ingest.squeezed import Squeezed
 from records.account import MOST_DIGITS
 
+BEST_FIT = 10  # which no fit exceeds: a mobile in its groups, or an account in its bank's own shape
 _ACCOUNT_LENGTHS = range(10, 15)  # a few virtual accounts are longer
 _BUSINESS, _RESIDENT, _CARD = [3, 2, 5], [6, 7], [4, 4, 4, 4]
 # `이 사이 일이` and `삼사일 이내` are words, unless they are said as an answer.
