@@ -14,7 +14,7 @@ from casefile import wording
 from casefile.folder import Casefile
 from models.similarity import matching, sketches, trials
 from models.similarity.candidates import candidates
-from models.similarity.grams import Keys, pack, unpack
+from models.similarity.grams import Keys, unpack
 from models.similarity.particulars import MENTIONED
 from models.similarity.prior import Prior
 from models.similarity.recordings import Recording
@@ -78,8 +78,7 @@ def matches(sketched: Sketch, suspects: Suspects, each: Each) -> pl.DataFrame:
 
 
 def postings(db: Connection, calls: list[int]) -> Keys:
-    place, hashes = unpack(sketches.sketch(wording.texts(db, calls)))
-    return np.sort(pack(hashes, np.array(calls)[place]))
+    return sketches.sketch(wording.texts(db, calls), np.array(calls))
 
 
 def near(db: Connection, asked: Keys, most: int, fewest: int = 1) -> pl.DataFrame:

@@ -1,5 +1,7 @@
 """The calls that a call's hashes find in the index. Each hash that two calls share is a vote."""
 
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -82,15 +84,16 @@ def _count(
     """The columns, and a rank to sort by. Each call has some `hashes`, and each of those some `others`."""
     place = np.arange(len(calls)).repeat(hashes)
     # One number a vote, to sort: 16 bits for a, 32 for b, and the mark.
-    votes: Keys = others.astype(np.uint64) << 16
-    votes |= (place.astype(np.uint64) << 48 | marks).repeat(taken)
-    votes.sort()
+    votes = pack(place << 16, marks).repeat(taken)
+    votes |= others.astype(np.uint64) << 16
+    for first, end in pairwise([0, *taken.cumsum()[hashes.cumsum() - 1].tolist()]):
+        votes[first:end].sort()  # a call at a time, which is a third quicker
     runs = starts(votes >> 16)
     shared, same = np.diff(runs, append=len(votes)), np.zeros(len(runs), dtype=bool)
     same[runs.searchsorted(np.flatnonzero(votes.astype(np.uint8) & 1 == 1), "right") - 1] = True
     # Most pairs meet once or twice by chance, and are dropped before any more is spent on them.
     (kept,) = ((shared >= fewest) | same).nonzero()
-    a, b = (side.astype(np.int64) for side in unpack(votes.take(runs.take(kept)) >> 16))
+    a, b = (side.astype(np.int64) for side in unpack(votes.take(runs.take(kept)) >> np.uint64(16)))
     kept, a, b = (column[calls.take(a) != b] for column in (kept, a, b))
     shared, same = shared.take(kept), same.take(kept)
     crowd = votes.take(runs.take(kept).repeat(shared) + ranks(shared)).astype(np.uint16) >> 1

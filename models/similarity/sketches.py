@@ -14,18 +14,18 @@ FEWEST = 48
 CHARACTERS = 60_000  # hashed at once
 
 
-def sketch(texts: Sequence[str]) -> Keys:
-    """pack(place in `texts`, hash): each text's lowest hashes, and one of all its words.
+def sketch(texts: Sequence[str], calls: Indices) -> Keys:
+    """Sorted, pack(hash, call): each text's lowest hashes, and one of all its words.
 
     Casefiles hold these, so a change to them needs a new format that indexes every call again.
     """
     whole = np.array([zlib.crc32(bare(text)) for text in texts], dtype=np.uint32)
     # The last bit tells the two kinds apart.
-    parts = [pack(np.arange(len(texts)), whole | 1)]
+    parts = [pack(whole | 1, calls)]
     for chunk in in_chunks(map(len, texts), CHARACTERS):
-        call, low = _lowest(texts[chunk])
+        place, low = _lowest(texts[chunk])
         # The lowest hashes all begin with zeros, and the index spreads hashes by how they begin.
-        parts.append(pack(call + chunk.start, low.byteswap() >> 1 << 1))
+        parts.append(pack(low.byteswap() >> 1 << 1, calls[chunk][place]))
     return distinct(np.concatenate(parts))
 
 

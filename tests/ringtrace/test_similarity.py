@@ -187,5 +187,5 @@ def test_a_lone_call_has_nothing_like_it(tmp_path):
 
 
 def test_stored_hashes_stay_as_casefiles_hold_them():
-    digest = hashlib.sha256(sketch([FIRST]).astype("<u8").tobytes()).hexdigest()[:12]
+    digest = hashlib.sha256((sketch([FIRST], np.array([0])) >> 32).astype("<u8").tobytes()).hexdigest()[:12]
     assert digest == "7c78a26bf61f"
