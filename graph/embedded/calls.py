@@ -26,7 +26,7 @@ class Selection:
     def __init__(self, connection: ladybug.Connection, calls: list[str]) -> None:
         self._connection = connection
         found = execute(connection, statement("ladybug/locate_calls"), calls=calls or [""]).get_all()
-        self.places = {place for place, _ in found}
+        self.places = {int(place) for place, _ in found}
         self.any_scored = any(scored for _, scored in found)
 
     def narrow(self, cypher: str) -> tuple[str, dict[str, Any]]:

@@ -20,11 +20,12 @@ from graph.ledger import ledger_rows
 from graph.limits import LIMITS, Limits
 from graph.neo4j import ties as tying
 from graph.neo4j.batches import call_parameters, score_parameters
+from graph.neo4j.indexes import declare
 from graph.neo4j.ledger import ledger_steps
 from graph.neo4j.query import look, run_query
 from graph.neo4j.server import driver_settings, explained
 from graph.rows import call_rows, score_rows
-from graph.schema import LAYOUT, NODES, RELATIONSHIPS
+from graph.schema import LAYOUT
 from graph.store import GraphStore, Neo4jAddress
 from graph.ties import TieRows, by_label, tie_rows
 from graph.values import table
@@ -133,14 +134,16 @@ class Neo4jStore(GraphStore):
         with explained(self._address), self._driver.session(fetch_size=-1) as session:
             yield session
 
-    def _run(self, names: list[str], parameters: dict[str, Any]) -> list[neo4j.Record]:
-        """Run statements in one transaction, again if it deadlocks, and give the last one's answer."""
+    def _run(self, names: list[str], parameters: dict[str, Any]) -> None:
+        """Run statements in one transaction, again if it deadlocks. Each is sent only what it takes."""
 
-        def work(transaction: neo4j.ManagedTransaction) -> list[neo4j.Record]:
-            return [list(transaction.run(statement(name), parameters)) for name in names][-1]
+        def work(transaction: neo4j.ManagedTransaction) -> None:
+            for cypher in map(statement, names):
+                taken = {name: value for name, value in parameters.items() if f"${name}" in cypher}
+                transaction.run(cypher, taken).consume()
 
         with self._session() as session:
-            return session.execute_write(work)
+            session.execute_write(work)
 
     def _tie(self, rows: TieRows) -> None:
         with self._session() as session:
@@ -182,7 +185,7 @@ class Neo4jStore(GraphStore):
                     f"Neo4j at {self._address.uri} holds data that Ringtrace did not write: "
                     "use an empty database."
                 )
-            session.execute_write(_declare)  # retried, since two that open at once may deadlock here
+            session.execute_write(declare)  # retried, since two that open at once may deadlock here
             while not (graph := session.execute_write(self._renew)):
                 pass
             return graph
@@ -194,21 +197,6 @@ class Neo4jStore(GraphStore):
             graph = uuid.uuid4().hex
             transaction.run(statement("neo4j/mark"), layout=LAYOUT, graph=graph).consume()
         return graph
-
-
-def _declare(transaction: neo4j.ManagedTransaction) -> None:
-    kinds = [
-        (label, f"(x:{label})", () if node.within_call else ("id",), node.indexed)
-        for label, node in NODES.items()
-    ] + [(name, f"()-[x:{name}]-()", edge.unique, edge.indexed) for name, edge in RELATIONSHIPS.items()]
-    for kind, pattern, unique, indexed in kinds:
-        subject = f"IF NOT EXISTS FOR {pattern}"
-        for name in unique:
-            transaction.run(
-                f"CREATE CONSTRAINT ringtrace_{kind}_{name} {subject} REQUIRE x.{name} IS UNIQUE"
-            ).consume()
-        for name in indexed:
-            transaction.run(f"CREATE INDEX ringtrace_{kind}_{name} {subject} ON x.{name}").consume()
 
 
 def _workers() -> ThreadPoolExecutor:
