@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from casefile.tables import AMONG, delete, fetch, insert, listed, select
+from casefile.tables import AMONG, NUMBERS, delete, fetch, insert, listed, select
 from records.errors import RingtraceError
 from records.frames import (
     CALLS,
@@ -26,6 +26,10 @@ _MISSING = "graph IS NULL OR graph < ?1 OR graph > ?1"  # unlike IS NOT, this us
 
 def known(db: Connection, calls: Sequence[str]) -> list[str]:
     return [call for (call,) in db.execute(f"SELECT id FROM calls WHERE id IN {AMONG}", listed(calls))]
+
+
+def numbers(db: Connection, calls: Sequence[str]) -> list[int]:
+    return [number for (number,) in db.execute(f"SELECT * FROM {NUMBERS} ORDER BY 1", listed(calls))]
 
 
 def any_stored(db: Connection) -> bool:

@@ -51,13 +51,12 @@ def get(db: Connection, case: int) -> Case | None:
     return next(iter(_select(db, "c.id = ?", case)), None)
 
 
-def find(db: Connection, text: str = "", most: int | None = None) -> tuple[list[Case], int]:
-    """By title or case number, however it is spaced or hyphenated, and how many there are in all."""
+def find(db: Connection, text: str = "") -> list[Case]:
+    """By title or case number, however it is spaced or hyphenated."""
     wanted = _key(text)
     if text.strip() and not wanted:
-        return [], 0
-    found = [one for one in _select(db, "true") if wanted in _key(one.title) or wanted in _key(one.number)]
-    return found[:most], len(found)
+        return []
+    return [one for one in _select(db, "true") if wanted in _key(one.title) or wanted in _key(one.number)]
 
 
 def holding(db: Connection, kind: str, item: str) -> list[Case]:

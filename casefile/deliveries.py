@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from casefile import keys
+from casefile import imports
 from casefile.tables import AMONG, fetch
 from records.frames import Status
 
@@ -86,12 +86,9 @@ def finished_by(db: Connection, job: str) -> bool:
 def receipts(db: Connection, delivery: int | None = None, limit: int = -1, offset: int = 0) -> pl.DataFrame:
     """RECEIPTS: all in the order received, or one delivery's with those that need a look first."""
     if delivery is None:
-        found = _receipts(db, "true ORDER BY r.id", ())
-    else:
-        order = "h.needs IS NULL, r.status != 'refused', r.status != 'read', ifnull(r.refused, 0) = 0, r.id"
-        found = _receipts(db, f"r.delivery = ? ORDER BY {order} LIMIT ? OFFSET ?", (delivery, limit, offset))
-    # A minimal workspace's hash and size are those of a note that stands in for the file.
-    return found.with_columns(pl.when(not keys.is_minimal(db)).then(pl.col("sha256", "size")))
+        return _receipts(db, "true ORDER BY r.id", ())
+    order = "h.needs IS NULL, r.status != 'refused', r.status != 'read', ifnull(r.refused, 0) = 0, r.id"
+    return _receipts(db, f"r.delivery = ? ORDER BY {order} LIMIT ? OFFSET ?", (delivery, limit, offset))
 
 
 def receipt(db: Connection, number: int) -> dict[str, Any] | None:
@@ -108,7 +105,7 @@ def _receipts(db: Connection, rest: str, parameters: Sequence[object]) -> pl.Dat
         FROM receipts r JOIN deliveries d ON d.id = r.delivery
         LEFT JOIN holds h ON h.receipt = r.id LEFT JOIN imports i ON i.id = r.import WHERE {rest}
     """
-    return fetch(db, sql, parameters, RECEIPTS)
+    return imports.as_shown(db, fetch(db, sql, parameters, RECEIPTS))
 
 
 def lines(db: Connection, numbers: Sequence[int]) -> pl.DataFrame:

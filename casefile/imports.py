@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import audit
+from casefile import audit, keys
 from casefile.folder import Casefile
 from casefile.tables import AMONG, NUMBERS, fetch, insert, listed
 
@@ -35,6 +35,15 @@ def keep(evidence: Path, path: Path, content: bytes) -> Original:
     sha256 = hashlib.sha256(content).hexdigest()
     _put(evidence, place(evidence, sha256), content)
     return Original(written(path), sha256, len(content))
+
+
+def intact(evidence: Path, sha256: str) -> bytes | None:
+    """None if the file is gone, or is no longer what was kept."""
+    try:
+        content = place(evidence, sha256).read_bytes()
+    except OSError:
+        return None
+    return content if hashlib.sha256(content).hexdigest() == sha256 else None
 
 
 def hold(evidence: Path, content: bytes) -> str:
@@ -114,6 +123,11 @@ def sweep(casefile: Casefile) -> None:
 def add_sources(db: Connection, sources: pl.DataFrame) -> None:
     """sources: call, import, row."""
     insert(db, "sources", sources, "ON CONFLICT DO NOTHING")
+
+
+def as_shown(db: Connection, files: pl.DataFrame) -> pl.DataFrame:
+    """Without a minimal workspace's hashes and sizes, which are those of notes that stand in for files."""
+    return files.with_columns(pl.when(not keys.is_minimal(db)).then(pl.col("^(sha256.*|size)$")))
 
 
 def sources_of(db: Connection, call: str) -> pl.DataFrame:

@@ -1,6 +1,5 @@
 """A call's words as they came, unmasked. They are kept nowhere but in the original file."""
 
-import hashlib
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +15,7 @@ from ingest.transcript import prepare
 from records.errors import RingtraceError
 from ringtrace.identity import call_ids
 from ringtrace.progress import silent
+from webui.evidence import original_bytes
 from webui.needs.calls import Locked, Missing
 from webui.pipeline import Unavailable
 
@@ -35,12 +35,7 @@ def original(casefile: Casefile, call: str, password: str) -> tuple[str, str]:
 
 
 def _read(casefile: Casefile, path: Path, sha256: str, password: str) -> pl.DataFrame:
-    try:
-        content = imports.place(casefile.evidence, sha256).read_bytes()
-    except OSError as error:
-        raise Unavailable(Missing.GONE) from error
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise Unavailable(Missing.ALTERED)
+    content = original_bytes(casefile, sha256)
     try:
         kept = reopen(path, content, password)
     except LockedError as error:

@@ -1,6 +1,5 @@
 """Which recording goes with a call, and who may hear it just now."""
 
-import hashlib
 import mmap
 import time
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from threading import Lock
 from casefile import imports, transcriptions
 from casefile.folder import Casefile
 from ingest.speech import SUFFIXES
+from webui.evidence import original_bytes
 from webui.needs.calls import Locked, Missing
 from webui.pipeline import Unavailable
 
@@ -57,12 +57,7 @@ def playable(casefile: Casefile, source: Source, password: str) -> Audio:
         raise Unavailable(NEEDS_EXTRA)
     from ingest.speech.sound import Sound
 
-    try:
-        content = imports.place(casefile.evidence, source.sha256).read_bytes()
-    except OSError as error:
-        raise Unavailable(Missing.GONE) from error
-    if hashlib.sha256(content).hexdigest() != source.sha256:
-        raise Unavailable(Missing.ALTERED)
+    content = original_bytes(casefile, source.sha256)
     sound = Sound(content := _unlocked(content, password) if content.startswith(_ZIP) else content)
     with TemporaryFile(dir=casefile.evidence) as file:
         file.write(content) if sound.media_type else sound.write_wav(file)

@@ -36,7 +36,7 @@ def reader_of(path: Path) -> ModuleType:
         raise RingtraceError("one table is needed here, not a zip; unpack it")
     if (suffix := path.suffix.lower()) not in readers:
         kind = f"{suffix} files" if suffix else "files with no extension"
-        advice = _ADVICE.get(suffix, f"use {', '.join(sorted([*readers, _ZIP]))}")
+        advice = _ADVICE.get(suffix, "give text, a table, subtitles, a recording or a zip of them")
         raise RingtraceError(f"{kind} are not supported; {advice}")
     return readers[suffix]
 

@@ -56,8 +56,7 @@ def _copies(
     sources: pl.DataFrame,
     password: Password | None,
 ) -> Iterator[bytes]:
-    place = imports.place(casefile.evidence, sha256)
-    if not place.is_file() or hashlib.sha256(content := place.read_bytes()).hexdigest() != sha256:
+    if (content := imports.intact(casefile.evidence, sha256)) is None:
         raise RingtraceError("its evidence file is missing or altered")
     kept = reopen(path, content, password)
     if isinstance(found := read_opened(kept.file, casefile.layouts), Refusal):

@@ -136,6 +136,10 @@ def test_pages_work_find_by_exact_identifier_and_log_no_number(minimal, ordinary
         assert admin.post("/api/imports/transcript", json={"text": "여보세요"}).status_code == 409
         asked = {"saved": "number", "parameters": {"number": paid}}
         assert admin.post("/api/queries", json=asked).json()["rows"]
+        ids["receipt"] = str(admin.get("/api/imports/1").json()["files"][0]["receipt"])
+        assert admin.get(file := f"/api/imports/files/{ids['receipt']}").json()["file"]["sha256"] is None
+        assert admin.get(f"/api/calls/{calls[0]}").json()["sources"][0]["sha256"] is None
+        assert "is minimal" in admin.get(f"{file}/original", params={"reason": "시험"}).text
         failed = {}
         for route in iter_route_contexts(site.app.routes):
             if "GET" in (getattr(route, "methods", None) or ()):

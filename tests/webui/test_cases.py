@@ -39,7 +39,7 @@ def test_a_ring_becomes_a_case_that_can_be_found(site, viewer, case):
     times = [event["at"] for event in whole["timeline"]]
     assert times == sorted(times)
     with site.casefile.read() as db:
-        assert [cases.find(db, text)[1] for text in ("2026 가상77", "조직r1", "78", "-")] == [1, 1, 0, 0]
+        assert [len(cases.find(db, text)) for text in ("2026 가상77", "조직r1", "78", "-")] == [1, 1, 0, 0]
     assert viewer.get("/api/cases?kind=ring&item=R1").json()["cases"][0]["holds"]
     for tab in ("timeline", "offences", "accounts", "history"):
         assert "data-post" not in viewer.get(f"/cases/1?tab={tab}").raise_for_status().text

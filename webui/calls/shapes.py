@@ -120,7 +120,7 @@ class Named(BaseModel):
 class CallSource(BaseModel):
     path: str
     row: int | None
-    sha256: str
+    sha256: str | None = Field(description="Null in a minimal workspace, which keeps no originals.")
     author: str
     at: str
 

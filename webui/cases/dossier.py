@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from casefile import case_evidence, links, listings, verdicts
+from casefile import case_evidence, imports, links, listings, verdicts
 from casefile.case_items import ItemKind
 from records.links import Standing
 from webui import formats
@@ -74,8 +74,12 @@ class Dossier:
     def call_sources(self) -> pl.DataFrame:
         return case_evidence.call_sources(self.db, self.calls)
 
-    @cached_property
+    @property
     def files(self) -> pl.DataFrame:
+        return imports.as_shown(self.db, self._files)
+
+    @cached_property
+    def _files(self) -> pl.DataFrame:
         """Numbered as exhibits, and without the folders of the machine that imported them."""
         found = case_evidence.files(self.db, [*self.call_sources["sha256"], *self.row_sources["sha256"]])
         names = pl.Series([PureWindowsPath(path).name for path in found["path"]], dtype=pl.String)
@@ -85,7 +89,7 @@ class Dossier:
 
     @cached_property
     def exhibits(self) -> dict[str, int]:
-        return dict(self.files["sha256", "exhibit"].rows())
+        return dict(self._files["sha256", "exhibit"].rows())
 
     @cached_property
     def facts(self) -> pl.DataFrame:

@@ -64,7 +64,7 @@ def evidence(casefile: OpenCasefile, call: CallId) -> Evidence:
             "facts": by_attention(facts.with_columns(turns["second"].gather(facts["turn"]))),
             "passages": by_attention(select(db, "passages", PASSAGES, [call])),
             "named": namings.listing(db, [call]).to_dicts(),
-            "sources": imports.sources_of(db, call).to_dicts(),
+            "sources": imports.as_shown(db, imports.sources_of(db, call)).to_dicts(),
             "verdicts": verdicts.history(db, call).to_dicts(),
             "review_reason": found["raised"] and links.by_id(db, [found["raised"]])["reason"].first(),
         }

@@ -73,7 +73,7 @@ def list_cases(
 ) -> CaseList:
     """The last changed come first."""
     with casefile.read() as db:
-        found = cases.find(db, q)[0]
+        found = cases.find(db, q)
         statuses = Counter(one.status for one in found)
         found = [one for one in found if status in (None, one.status)]
         paged = Paged.of(len(found), page, SIZE)

@@ -1,6 +1,5 @@
 """The history of imports, what became of each file, and undoing."""
 
-import hashlib
 import json
 from pathlib import PurePosixPath
 from sqlite3 import Connection
@@ -64,14 +63,13 @@ def lines(receipt: InPath, person: Investigator, casefile: OpenCasefile, page: P
 @router.get("/api/imports/files/{receipt}/original")
 def original(request: Request, receipt: InPath, permit: Reveal, casefile: OpenCasefile) -> Response:
     """The evidence file, byte for byte, with nothing masked."""
+    casefile.refuse_if_minimal()
     with casefile.read() as db:
         file = _receipt(db, receipt)
     if file["status"] != "read":
         raise HTTPException(404, _("This file is not kept as evidence."))
     note(request, sha256=file["sha256"])
-    kept = imports.place(casefile.evidence, file["sha256"])
-    content = kept.read_bytes() if kept.is_file() else b""
-    if hashlib.sha256(content).hexdigest() != file["sha256"]:
+    if (content := imports.intact(casefile.evidence, file["sha256"])) is None:
         raise HTTPException(409, _("The evidence file is missing or altered. Run ringtrace check."))
     return attachment(content, PurePosixPath(file["path"].replace("\\", "/")).name, permit)
 

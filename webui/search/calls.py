@@ -19,7 +19,7 @@ def find(db: Connection, asked: Asked, naming: Numbers) -> Numbers:
     """Those that name what was found, then those so called, then those that say it; the latest first."""
     named, saying = zip(*(phrases.find(db, phrase) for phrase in _phrases(asked)), strict=True)
     ranks = naming, np.concatenate(named), np.concatenate(saying)
-    by_id = [number for (number,) in db.execute("SELECT number FROM calls WHERE id = ?", (asked.phrase,))]
+    by_id = calls.numbers(db, [asked.phrase])
     ranked = np.concatenate([np.array(by_id, np.int64), *(np.sort(rank)[::-1] for rank in ranks)])
     return pl.Series(ranked).unique(maintain_order=True).to_numpy()
 

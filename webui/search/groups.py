@@ -53,7 +53,7 @@ def search(db: Connection, view: LedgerView, typed: str, group: Name | None, pag
         "reports": paged("reports", _reports(view.reports, asked)),
         "counterparties": paged("counterparties", view.find_parties(text)),
         "rings": paged("rings", _rings(db, asked, their_rings)),
-        "cases": paged("cases", cases.find(db, text)[0] if text else [], lambda some: list(map(vars, some))),
+        "cases": paged("cases", cases.find(db, text) if text else [], lambda some: list(map(vars, some))),
     }
     return Found.model_validate({"q": typed, "too_short": too_short, "too_broad": too_broad, **groups})
 

@@ -40,7 +40,7 @@ def test_walks_folders_in_order_without_litter_or_repeats(tmp_path):
         ("a.csv", b"\xef\xbb\xbf \n", "empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\xff\xff", "not text"),
         ("a.txt", b"MZ\0\0\0", "binary"),
-        ("a.xyz", b"x", ".xyz files are not supported; use .3ga, .3gp"),
+        ("a.xyz", b"x", ".xyz files are not supported; give text, a table"),
         ("a.hwp", b"x", "save it as .txt"),
         ("a.zip", b"PK", "the zip is damaged"),
         ("a.json", b'{"segments": [{"text": 1}, {"start": 2}]}', "Whisper JSON, but at segments[1].text"),
