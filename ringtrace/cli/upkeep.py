@@ -64,7 +64,8 @@ def restore(
         problems = target.restore(file)
     say(f"Restored {target.path}. {contents(target)}")
     for line in _lines(problems):
-        say(f"Notice: {line}")
+        say(line)
+    raise typer.Exit(bool(problems.height))
 
 
 def _lines(problems: "pl.DataFrame") -> list[str]:

@@ -174,6 +174,10 @@ def test_a_neo4j_that_is_not_there_is_said_and_no_other_graph_is_made(workspace,
                 cut_off.rebuild()
             assert "cannot be reached" in cut_off.check()["problem"].item()
             assert cut_off.backup(tmp_path / "backup.zip").is_empty()
+        line = ["restore", str(tmp_path / "backup.zip"), "--workspace", str(tmp_path / "copy")]
+        run = subprocess.run([sys.executable, "-m", "ringtrace", *line], capture_output=True, text=True)
+        assert run.returncode == 1 and "The graph is not built" in run.stderr
+        assert Casefile(tmp_path / "copy").id
     assert not list((workspace.path / "graph").iterdir())
 
 
