@@ -91,10 +91,11 @@ def spelled_amount(text: str, unit: str) -> int:
     return min(int(value), MOST_WON)
 
 
-def _in_words(text: str) -> Fraction:
+def _in_words(text: str) -> Fraction | int:
     unreadable = ValueError("is not a number of won")
-    total = group = Fraction(0)
-    figure: Fraction | None = None
+    total: Fraction | int = 0
+    group: Fraction | int = 0
+    figure: Fraction | int | None = None
     small, large = 10**4, 10**16  # each unit must be smaller than the one before it
     for part in re.findall(rf"{_FIGURE}|.", text):
         if part in _SMALL and _SMALL[part] < small:
@@ -103,9 +104,9 @@ def _in_words(text: str) -> Fraction:
         elif part in _LARGE and _LARGE[part] < large:
             large, small = _LARGE[part], 10**4
             total += (1 if figure is None and not group else group + (figure or 0)) * large
-            group, figure = Fraction(0), None
+            group, figure = 0, None
         elif figure is None and (part in _DIGITS or re.fullmatch(_FIGURE, part)):
-            figure = Fraction(_DIGITS.get(part, part.replace(",", "")))
+            figure = (Fraction if "." in part else int)(_DIGITS.get(part, part.replace(",", "")))
         else:
             raise unreadable
     rest = group + (figure or 0)
