@@ -154,7 +154,13 @@ class Database:
 
 
 def _engine() -> ladybug.Database:
-    return ladybug.Database(GRAPH, buffer_pool_size=BUFFER_BYTES, checkpoint_threshold=CHECKPOINT_BYTES)
+    return ladybug.Database(
+        GRAPH,
+        buffer_pool_size=BUFFER_BYTES,
+        checkpoint_threshold=CHECKPOINT_BYTES,
+        # A kill can tear the log's last write, which its client repeats. The seal tells of other damage.
+        throw_on_wal_replay_failure=False,
+    )
 
 
 def _is_log_short() -> bool:

@@ -13,7 +13,7 @@ import pytest
 
 from graph.connect import head_start, open_store
 from graph.embedded.calls import COPIED_FROM
-from graph.embedded.files import ADDRESS, GRAPH, WRITE_AHEAD, read_address
+from graph.embedded.files import ADDRESS, GRAPH, SEAL, WRITE_AHEAD, read_address
 from graph.limits import Limits
 from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
@@ -107,6 +107,23 @@ def test_a_write_carries_on_when_the_owner_is_killed_in_the_middle_of_it(tmp_pat
         assert_holds(store, BATCH)
         assert_holds(store, large)
         assert not socket.exists()
+
+
+def test_a_kill_that_tears_the_log_costs_only_the_write_that_was_under_way(tmp_path):
+    log, torn = tmp_path / WRITE_AHEAD, invented_calls(10, seed=1)
+    with opened(tmp_path) as store:
+        store.write_calls(BATCH)
+        graph, owner, before = store.id, owner_of(tmp_path), log.stat().st_size
+        store.write_calls(torn)
+        owner.kill()
+        until(lambda: not owner.is_running())
+        os.truncate(log, (before + log.stat().st_size) // 2)
+        (tmp_path / SEAL).unlink()  # as it is during a write
+        assert store.id == graph
+        assert count(store, "(:Fact)") == len(BATCH.facts)
+        store.write_calls(torn)
+        for batch in (BATCH, torn):
+            assert_holds(store, batch)
 
 
 def test_a_query_that_ends_the_owner_does_not_disturb_an_import(tmp_path):
