@@ -97,11 +97,6 @@ def missing_from(db: Connection, graph: str) -> pl.DataFrame:
     return sizes(db, _MISSING, graph)
 
 
-def missing_among(db: Connection, calls: Sequence[str], graph: str) -> list[str]:
-    sql = f"SELECT id FROM calls WHERE id IN {AMONG} AND graph IS NOT ?"
-    return [call for (call,) in db.execute(sql, (*listed(calls), graph))]
-
-
 def sizes(db: Connection, condition: str, *parameters: Any) -> pl.DataFrame:
     """call, characters: enough to cut work into batches."""
     sql = f"""

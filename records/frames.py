@@ -120,6 +120,10 @@ def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
 class Bundle:
     """Frames about the same calls, each with a `call` column."""
 
+    @classmethod
+    def joined(cls, bundles: Sequence[Self]) -> Self:
+        return cls(**{f.name: pl.concat(getattr(one, f.name) for one in bundles) for f in fields(cls)})
+
     def only(self, calls: Sequence[str] | pl.Series) -> Self:
         wanted = pl.col("call").is_in(pl.Series(calls, dtype=pl.String).implode())
         parts: dict[str, Any] = {f.name: getattr(self, f.name).filter(wanted) for f in fields(self)}

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 import polars as pl
@@ -29,6 +30,11 @@ def batched(frames: Iterable[pl.DataFrame], smaller: int = 1) -> Iterator[pl.Dat
         held.append(frame[first:])
     if rows:
         yield pl.concat(held, rechunk=True)
+
+
+def grouped(batches: Iterable[Batch], size: int) -> Iterator[list[Batch]]:
+    left = iter(batches)
+    return iter(lambda: list(islice(left, size)), [])
 
 
 def ids_in_batches(sizes: pl.DataFrame) -> Iterator[list[str]]:

@@ -7,8 +7,8 @@ one batch while this process works on another. The caller holds the workspace's 
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from itertools import starmap
 from pathlib import Path
 
 import polars as pl
@@ -18,18 +18,13 @@ from casefile.folder import Casefile
 from graph.store import GraphStore
 from records.errors import RingtraceError
 from records.frames import CallBatch, Scoring, Subgraphs
-from ringtrace.batches import Batch, Result, ids_in_batches, in_order
+from ringtrace.batches import Batch, Result, grouped, ids_in_batches, in_order
 from ringtrace.classifiers import Classifiers
 from ringtrace.progress import Progress, Stage
 
 ATTEMPTS = 3
+WRITTEN_AT_ONCE = 5  # batches, since half of what one costs the embedded graph is its checkpoint
 EMPTIED = "The graph was emptied while calls were being scored. Run the command again."
-
-
-@dataclass(frozen=True)
-class _Waiting:
-    ids: list[str]
-    missing: CallBatch  # those of them that the graph lacks
 
 
 class CallScores:
@@ -39,16 +34,38 @@ class CallScores:
         self._casefile, self._graph = casefile, graph
         self._classifiers, self._progress = classifiers, progress
 
+    def follow(self, stored: Iterable[CallBatch], model: Path | None) -> None:
+        """Give the graph new calls as the casefile takes them, which is only a head start for `settle`."""
+        graph = self._graph.id
+
+        def groups() -> Iterator[CallBatch]:
+            group = None
+            for group in grouped(stored, WRITTEN_AT_ONCE):
+                yield CallBatch.joined(group)
+            if group:
+                self._classifiers.waited_for(model)  # torch is imported while the graph takes the last
+
+        def write(batch: CallBatch) -> bool:
+            with suppress(RingtraceError):  # the rest is still stored, and `settle` then tries again
+                self._graph.write_calls(batch)
+                return True
+            return False
+
+        with _one_thread() as thread:
+            for batch, written in _behind(thread, write, groups()):
+                if written:
+                    self._mark_written(batch, graph)
+
     def settle(self) -> None:
         """Score every call that waits, and leave the graph holding all that the casefile holds."""
         for _ in range(ATTEMPTS):
             graph = self._graph.id
             try:
+                self.fill_graph()
                 with self._casefile.read() as db:
                     waiting = scores.waiting(db)
                 for model, sizes in waiting.items():
                     self._score(sizes, model, graph)
-                self.fill_graph()
             except RingtraceError:
                 if self._graph.id == graph:
                     raise
@@ -62,58 +79,52 @@ class CallScores:
         with self._casefile.read() as db:
             missing = calls.missing_from(db, graph)
 
-        def load(ids: list[str]) -> tuple[CallBatch, Scoring]:
+        def load(group: list[list[str]]) -> tuple[CallBatch, Scoring]:
             with self._casefile.read() as db:
-                stored, scoring = calls.load(db, ids), scores.load(db, ids)
+                stored = CallBatch.joined([calls.load(db, ids) for ids in group])
+                scoring = Scoring.joined([scores.load(db, ids) for ids in group])
             return stored, scoring.only(scoring.scores.filter(pl.col("model").is_not_null())["call"])
 
         def write(loaded: tuple[CallBatch, Scoring]) -> None:
             self._graph.write_calls(loaded[0])
-            self._graph.write_scores(loaded[1])
+            if loaded[1].scores.height:
+                self._graph.write_scores(loaded[1])
 
         stage = Stage(self._progress, "Writing the graph", missing.height)
+        groups = grouped(ids_in_batches(missing), WRITTEN_AT_ONCE)
         with _one_thread() as thread:
-            for (stored, _), _ in _behind(thread, write, map(load, ids_in_batches(missing))):
-                ids = stored.calls["call"].to_list()
-                self._mark(ids, ids, graph)
-                stage.advance(len(ids))
+            for (stored, _), _ in _behind(thread, write, map(load, groups)):
+                self._mark_written(stored, graph)
+                stage.advance(stored.calls.height)
 
     def _score(self, sizes: pl.DataFrame, model: Path | None, graph: str) -> None:
-        def loaded() -> Iterator[_Waiting]:
-            for ids in ids_in_batches(sizes):
-                with self._casefile.read() as db:
-                    missing = calls.load(db, calls.missing_among(db, ids, graph))
-                yield _Waiting(ids, missing)
-                self._classifiers.waited_for(model)  # torch is imported while the graph takes the first
-
-        def pull(batch: _Waiting) -> Subgraphs:
-            if batch.missing.calls.height:
-                self._graph.write_calls(batch.missing)
-            subgraphs = self._graph.subgraphs(batch.ids)
+        def pull(ids: list[str]) -> Subgraphs:
+            subgraphs = self._graph.subgraphs(ids)
             if self._graph.id != graph:  # an emptied graph would make every call look innocent
                 raise RingtraceError(EMPTIED)
             return subgraphs
 
-        def score(batch: _Waiting, subgraphs: Subgraphs) -> tuple[_Waiting, Scoring]:
-            classifier = self._classifiers.waited_for(model)
+        def score(ids: list[str], subgraphs: Subgraphs) -> Scoring:
             with self._casefile.read() as db:
-                texts = calls.texts(db, batch.ids)
+                texts = calls.texts(db, ids)
             scoring = classifier.score(texts, subgraphs)
             with self._casefile.write() as db:
                 scores.save(db, scoring, classifier.version, model)
-            return batch, scoring
+            return scoring
 
         stage = Stage(self._progress, "Scoring", sizes.height)
+        classifier = self._classifiers.waited_for(model)
         with _one_thread() as thread:
-            scored = (score(*pulled) for pulled in _behind(thread, pull, loaded()))
-            for (batch, _), _ in _behind(thread, lambda each: self._graph.write_scores(each[1]), scored):
-                self._mark(batch.ids, batch.missing.calls["call"].to_list(), graph)
-                stage.advance(len(batch.ids))
+            scored = starmap(score, _behind(thread, pull, ids_in_batches(sizes)))
+            for scoring, _ in _behind(thread, self._graph.write_scores, scored):
+                with self._casefile.write() as db:
+                    calls.mark(db, scoring.scores["call"].to_list(), graph)
+                stage.advance(scoring.scores.height)
 
-    def _mark(self, held: list[str], written: list[str], graph: str) -> None:
+    def _mark_written(self, batch: CallBatch, graph: str) -> None:
         with self._casefile.write() as db:
-            calls.mark(db, held, graph)
-            members.touch(db, written)  # a call that is written again loses its ties
+            calls.mark(db, ids := batch.calls["call"].to_list(), graph)
+            members.touch(db, ids)  # a call that is written again loses its ties
 
 
 @contextmanager

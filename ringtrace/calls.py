@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,12 +12,18 @@ from casefile import calls, imports, members, namings, scores
 from casefile.changes import Change, together
 from casefile.folder import Casefile
 from ingest.cuebook import read_cue_files
+from records.frames import CallBatch
 from ringtrace.batches import batched, ids_in_batches, measured
 from ringtrace.classifiers import Classifiers
 from ringtrace.crew import Crew
 from ringtrace.findings import Findings, Identify, read_raw, read_stored, unstored
 from ringtrace.identity import call_ids
 from ringtrace.progress import Progress, Stage
+
+
+class Stored(NamedTuple):
+    places: pl.DataFrame  # each row's file (from 0), call, lines, and whether it is new
+    unscored: CallBatch | None  # the new calls, exactly as stored
 
 
 class CallIntake:
@@ -29,8 +36,8 @@ class CallIntake:
 
     def store(
         self, files: Iterable[tuple[imports.Original, pl.DataFrame]], model: Path | None
-    ) -> Iterator[pl.DataFrame]:
-        """Commit RAW_CALLS a batch at a time. Gives each one's file (from 0), call, lines and new."""
+    ) -> Iterator[Stored]:
+        """Commit RAW_CALLS a batch at a time."""
         originals: list[imports.Original] = []
 
         def numbered() -> Iterator[pl.DataFrame]:
@@ -60,25 +67,29 @@ class CallIntake:
         findings: Findings | None,
         originals: list[imports.Original],
         model: Path | None,
-    ) -> pl.DataFrame:
+    ) -> Stored:
         # Asked again, since a batch that was being read at the same time may have had the same call.
         places = places.with_columns(new=unstored(self._casefile, places["call"]))
         new = places.filter("new")["call"]
-        add = self._adding(findings.only(new), model) if findings and new.len() else together()
+        add, unscored = (
+            self._adding(findings.only(new), model) if findings and new.len() else (together(), None)
+        )
         with self._casefile.write() as db:
             add(db)
             supplied = {file: imports.record(db, originals[file]) for file in places["file"].unique().sort()}
             sources = places.select("call", pl.col("file").replace_strict(supplied).alias("import"), "row")
             imports.add_sources(db, sources)
-        return places.select("file", "call", "new", "lines")
+        return Stored(places.select("file", "call", "new", "lines"), unscored)
 
     def _identify(self) -> Identify:
         return call_ids
 
-    def _adding(self, found: Findings, model: Path | None) -> Change:
+    def _adding(self, found: Findings, model: Path | None) -> tuple[Change, CallBatch | None]:
+        """The write, and the calls that it leaves waiting for a score."""
         if model:  # no call may be left waiting for a model that does not load
             self._classifiers.given(model)
-        return together(lambda db: calls.add(db, found.calls, found.turns), lambda db: save(db, found, model))
+        add = together(lambda db: calls.add(db, found.calls, found.turns), lambda db: save(db, found, model))
+        return add, found
 
 
 def save(db: Connection, found: Findings, model: Path | None) -> None:

@@ -4,7 +4,7 @@ The caller holds the workspace's lock. Readers, the extractor and models are imp
 work for them, so that a query of a settled workspace starts at once.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from casefile.folder import Casefile
 from casefile.losses import Removal
 from casefile.receipts import Way
 from graph.store import GraphStore
+from records.frames import CallBatch
 from records.pseudonyms import NO_RESCORE, NO_UPLOADS
 from ringtrace import money, removal, ties
 from ringtrace.classifiers import Classifiers, model_folder
@@ -99,8 +100,7 @@ class Pipeline:
     def settle(self) -> None:
         """Score and link all that waits, and leave the graph holding all that the casefile holds."""
         imports.sweep(self._casefile)
-        leftovers.purge_graph(self._casefile, self._graph)
-        ties.remove_gone(self._casefile, self._graph)
+        self._drop_removed()
         money.fill_graph(self._casefile, self._graph, self._progress)
         with self._casefile.read() as db:
             models, missing = scores.waited_for(db), calls.any_missing(db, self._graph.id)
@@ -127,6 +127,10 @@ class Pipeline:
 
         catch_up(self._casefile, self._progress)
 
+    def _drop_removed(self) -> None:
+        leftovers.purge_graph(self._casefile, self._graph)
+        ties.remove_gone(self._casefile, self._graph)
+
     def _request_all(self, model: Path | None) -> int:
         """Have every call wait for this model. Returns how many there are."""
         entry = {"model": self._classifiers.given(model).version, "cues": self._calls.fingerprint}
@@ -152,12 +156,19 @@ class Pipeline:
         given: "Behaviour | None",
     ) -> Ingested:
         outcome = Ingested(delivery=tally.delivery.id, refusals=tally.refusals, skipped=tally.skipped)
+
+        def stored() -> Iterator[CallBatch]:
+            for places, unscored in self._calls.store(tally.keep(files), model):
+                added = tally.count_calls(places)
+                outcome.added += added
+                outcome.known += places.height - added
+                self._progress("Reading", outcome.added + outcome.known, None)
+                if unscored:
+                    yield unscored
+
         self._progress("Reading", 0, None)
-        for batch in self._calls.store(tally.keep(files), model):
-            added = tally.count_calls(batch)
-            outcome.added += added
-            outcome.known += batch.height - added
-            self._progress("Reading", outcome.added + outcome.known, None)
+        self._drop_removed()  # which would otherwise take with it a call that comes again
+        self._scores.follow(stored(), model)
         if tally.money or given:
             outcome.transfers, notices = money.book(self._casefile, tally.money, given, self._progress)
             tally.notice(notices)

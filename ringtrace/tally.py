@@ -81,7 +81,7 @@ class Tally:
                 yield original, file.calls
 
     def count_calls(self, batch: pl.DataFrame) -> int:
-        """Takes what `CallIntake.store` gives, and returns how many calls were new."""
+        """Takes the `places` of a batch that was stored, and returns how many calls were new."""
         added = 0
         for file, call, new, lines in batch.select("file", "call", "new", "lines").iter_rows():
             counts, joined = self._of_calls[file]

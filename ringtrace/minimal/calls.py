@@ -28,7 +28,7 @@ class MinimalCallIntake(CallIntake):
     def _identify(self) -> Identify:
         return partial(keyed_ids, self._disguise.key)
 
-    def _adding(self, found: Findings, model: Path | None) -> Change:
+    def _adding(self, found: Findings, model: Path | None) -> tuple[Change, None]:
         classifier = self._classifiers.given(model)
         scoring = classifier.score(conform(found.calls, TEXTS), subgraphs_of(found))
         scoring = replace(scoring, passages=scoring.passages.clear())
@@ -50,7 +50,7 @@ class MinimalCallIntake(CallIntake):
             save(db, wordless, model)
             scores.save(db, scoring, classifier.version, model)
 
-        return add
+        return add, None
 
 
 def keyed_ids(key: keys.Key, found: pl.DataFrame) -> pl.Series:
