@@ -16,6 +16,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from casefile.calls import numbers
 from casefile.tables import AMONG, NUMBERS, delete, fetch, listed
 
 Postings = NDArray[np.uint64]
@@ -25,10 +26,6 @@ BLOCK = 128  # postings, at most, on average
 GROWTH = 3  # a segment is merged with those after it once they are a third of its size
 LARGEST = 1 << 23  # postings in a merge, which bounds its memory and its pause
 _OF_SEGMENT = "block >= ?1 << 32 AND block < (?1 + 1) << 32"
-
-
-def numbers(db: Connection, calls: Sequence[str]) -> list[int]:
-    return [number for (number,) in db.execute(f"SELECT * FROM {NUMBERS} ORDER BY 1", listed(calls))]
 
 
 def ids(db: Connection, calls: Iterable[int]) -> dict[int, str]:

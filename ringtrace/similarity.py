@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from casefile import wording
+from casefile.calls import numbers
 from models.similarity.prior import Prior
 from ringtrace.wording import near, postings
 
@@ -28,7 +29,7 @@ def forget(db: Connection, calls: Sequence[str]) -> None:
 
 def similar(db: Connection, calls: Sequence[str], top: int) -> pl.DataFrame:
     """SIMILAR: for each stored call among these, the `top` others that are most like it, from rank 1."""
-    asked = wording.numbers(db, calls)
+    asked = numbers(db, calls)
     if not asked or top < 1:
         return pl.DataFrame(schema=SIMILAR)
     ranked = pl.concat(_ranked(db, asked, top))

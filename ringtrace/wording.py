@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -19,10 +18,9 @@ from models.similarity.particulars import MENTIONED
 from models.similarity.prior import Prior
 from models.similarity.recordings import Recording
 from records.links import MATCHES
-from ringtrace.batches import batched
+from ringtrace.batches import batched, grouped
 from ringtrace.crew import Crew
 
-Item = TypeVar("Item")
 Step = Callable[[Connection, Any], Any]  # which only reads
 Each = Callable[[Step, Iterable[Any]], Iterator[Any]]  # takes a step for each item, in order
 Suspects = Callable[[Connection, list[int]], list[int]]  # those of these calls that may have a script match
@@ -44,11 +42,6 @@ def within(db: Connection) -> Each:
 def among(crew: Crew, casefile: Casefile) -> Each:
     """On every core, and from what has been committed."""
     return lambda step, items: crew.map(partial(_reading, casefile, step), items)
-
-
-def grouped(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    left = iter(items)
-    return iter(lambda: list(islice(left, size)), [])
 
 
 def sketch(sizes: pl.DataFrame, each: Each) -> Sketch:

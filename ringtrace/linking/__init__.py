@@ -16,7 +16,7 @@ from models.links.rings import Groups, draw, inherit
 from records.grounds import Ground, Level
 from records.links import KIND_OF, Kind
 from ringtrace import wording
-from ringtrace.batches import batched
+from ringtrace.batches import batched, grouped
 from ringtrace.crew import Crew
 from ringtrace.linking import money
 from ringtrace.progress import Progress
@@ -50,7 +50,7 @@ def catch_up(casefile: Casefile, progress: Progress) -> None:
     progress("Linking", done, stale.height)
     with Crew() as crew:
         each = wording.among(crew, casefile)
-        for calls in map(pl.concat, wording.grouped(batched([stale]), ROUND)):
+        for calls in map(pl.concat, grouped(batched([stale]), ROUND)):
             with casefile.read() as db:
                 changed = _to_match(db, calls)
             sketched = wording.sketch(changed, each)
