@@ -1,10 +1,12 @@
 """Measures call similarity on the corpus, beside TF-IDF cosine, and the cost of adding calls to its index.
 
-    python -m benchmarks.similarity [halves] [folds] [matches] [growth] [--set-aside] [--shared ../shared]
+    python -m benchmarks.similarity [halves] [folds] [matches] [readings] [growth] [--set-aside]
+        [--shared ../shared]
 
 halves   The first 45% of a corrected transcript seeks the last 45% of its Whisper twin.
 folds    The same, with the weights learned again for each of four folds of groups. Takes minutes.
 matches  Which whole calls get a match, taking the phishing ones as suspect.
+readings False duplicates where invented scripts are read word for word, with no names, times or numbers.
 growth   Adding 100 generated calls to 1,000 and to 100,000: the mean of five batches in a row.
 
 The groups that are set aside are left out unless --set-aside is given.
@@ -17,6 +19,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import combinations, product
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -28,7 +31,9 @@ from benchmarks.invented.calls import invented_calls
 from benchmarks.timing import SHARED
 from casefile import calls as stored
 from casefile.folder import Casefile
-from casefile.wording import numbers, sizes
+from casefile.wording import sizes
+from models.calls.noise import mishear
+from models.links.rings import Groups
 from models.similarity.matching import script
 from models.similarity.passages import chained
 from models.similarity.prior import Prior
@@ -44,6 +49,7 @@ PART = 0.45
 SHORTEST = 400  # characters, of a twin that is cut in two
 FOLDS = 4
 SAMPLED_PAIRS = 20_000
+VICTIMS, MISHEARD, SCRIPTS = (4, 8, 12, 40, 200), (0.02, 0.05, 0.15), 4
 
 
 def store(casefile: Casefile, calls: pl.DataFrame) -> list[str]:
@@ -145,7 +151,7 @@ def matches(calls: pl.DataFrame) -> None:
         ids = store(casefile, calls)
         with casefile.write() as db:
             began = time.process_time()
-            found = add(db, ids, set(numbers(db, list(suspects))))
+            found = add(db, ids, set(stored.numbers(db, list(suspects))))
             seconds = time.process_time() - began
             (size,) = db.execute("SELECT sum(length(postings)) FROM wording_blocks").fetchone()
     print(
@@ -164,6 +170,15 @@ def matches(calls: pl.DataFrame) -> None:
             f"{len(got)} {'set-aside' if aside else 'development'} twins: "
             f"{1 - got.count(None) / len(got):.1%} match, {got.count('duplicate') / len(got):.1%} as "
             f"duplicates; TF-IDF, at 1% of other pairs, finds {peer:.1%}"
+        )
+    copies = Groups()
+    for a, b in found.filter(kind="duplicate").select("a", "b").iter_rows():
+        copies.join(a, b)
+    for (aside,), part in phishing.sort("aside").group_by("aside", maintain_order=True):
+        within = [pair for each in part.partition_by("group") for pair in combinations(each["id"], 2)]
+        print(
+            f"Phishing pairs within {'set-aside' if aside else 'development'} groups: "
+            f"{sum(copies.count(pair) == 1 for pair in within):,} of {len(within):,} are joined by duplicates"
         )
     strangers = [kind for (a, b), kind in kinds.items() if {a, b} <= suspects and group[a] != group[b]]
     print(
@@ -186,6 +201,25 @@ def matches(calls: pl.DataFrame) -> None:
         print(f"Honest calls, {source}: {len(any_)} of {len(own):,} match, {len(other)} outside their group")
 
 
+def readings() -> None:
+    rng = np.random.default_rng(0)
+    scams = invented_calls(1_000, truth=True).drop_nulls("crew").unique("crew", maintain_order=True)
+    # Only the first and last turns name anyone.
+    scripts = ["\n".join(text.splitlines()[1:-1]) for text in scams["text"][:SCRIPTS]]
+    for victims in VICTIMS:
+        lost = 0
+        for text, rate in product(scripts, MISHEARD):
+            calls = pl.DataFrame({"text": [mishear(text, rate, rng) for _ in range(victims)]})
+            with workspace() as casefile:
+                ids = store(casefile, calls.with_row_index("id").cast(pl.String))
+                with casefile.write() as db:
+                    found, copies = add(db, ids, set()), Groups()
+            for a, b in found.select("a", "b").iter_rows():
+                copies.join(a, b)
+            lost += victims - copies.count(ids)
+        print(f"Read to {victims}: {lost} of {victims * SCRIPTS * len(MISHEARD):,} victims are hidden")
+
+
 def growth() -> None:
     means = []
     for size in (1_000, 100_000):
@@ -194,7 +228,7 @@ def growth() -> None:
             ids, seconds = store(casefile, calls), []
             with casefile.write() as db:
                 index(db, ids[:size])
-                suspects = set(numbers(db, calls.drop_nulls("crew")["id"].to_list()))
+                suspects = set(stored.numbers(db, calls.drop_nulls("crew")["id"].to_list()))
             for first in range(size, len(ids), 100):
                 began = time.process_time()
                 with casefile.write() as db:
@@ -217,10 +251,12 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=SHARED)
     options = parser.parse_args()
     on_corpus = {"halves": halves, "folds": folds, "matches": matches}
-    if unknown := set(options.measures) - {*on_corpus, "growth"}:
+    invented = {"readings": readings, "growth": growth}
+    if unknown := set(options.measures) - {*on_corpus, *invented}:
         parser.error(f"unknown measure: {', '.join(sorted(unknown))}")
-    if "growth" in options.measures:
-        growth()
+    for name in options.measures:
+        if name in invented:
+            invented[name]()
     if not (wanted := [on_corpus[name] for name in options.measures if name in on_corpus]):
         return
     if not (corpus := options.shared / "data" / "calls.csv").exists():

@@ -14,9 +14,8 @@ CROWD, NEIGHBOURS = 24, 7
 FEW = 6  # calls: as many transcripts as one recording is likely to have
 VOTES = 60_000  # counted at once. A call has at least one, so a place among these calls fits 16 bits.
 _COLUMNS = {
-    **dict.fromkeys(("a", "b", "shared", "exclusive"), pl.Int64),
+    **dict.fromkeys(("a", "b", "shared", "exclusive", "usual"), pl.Int64),
     "overlap": pl.Float64,
-    "common": pl.Float64,
     "same": pl.Boolean,
 }
 # By the size of a crowd. In whole numbers, so that ties fall the same way in any batch.
@@ -30,8 +29,8 @@ def candidates(asked: Keys, found: Keys, most: int, fewest: int = 1) -> pl.DataF
 
     shared     how many hashes they share
     exclusive  how many of those few other calls hold
+    usual      how many `a` shares with the last of its FEW closest, who are too many to be copies; or 0
     overlap    `shared` as a part of the hashes of `a` whose holders were all looked at
-    common     how many hashes of `a` more than a crowd hold, so that `b` may share them unseen
     same       whether all their words hash alike
     """
     if not len(asked):
@@ -101,9 +100,13 @@ def _count(
     weight = np.add.reduceat(_WEIGHTS.take(crowd), runs)
     # Those that tie with a call's last are kept too.
     rank = (a << 44) - (same.astype(np.int64) << 43) - weight
-    last = np.sort(rank).take(a.searchsorted(a) + most - 1, mode="clip")
+    firsts = a.searchsorted(a)
+    last = np.sort(rank).take(firsts + most - 1, mode="clip")
+    # Of all candidates, since in a large crowd the best are those that were misheard alike by chance.
+    usual = (a << 32) - np.sort((a << 32) - shared).take(firsts + FEW - 1, mode="clip")
+    usual[np.bincount(a).take(a) < FEW] = 0
     common = np.bincount(place, marks >> 1 > CROWD)[a]
     exclusive = np.add.reduceat(crowd <= FEW, runs, dtype=np.int64)
     overlap = shared / (hashes[a] - common).clip(1)
-    columns = calls[a].astype(np.int64), b, shared, exclusive, overlap, common, same, rank - (a << 44)
+    columns = calls[a].astype(np.int64), b, shared, exclusive, usual, overlap, same, rank - (a << 44)
     return tuple(column[rank <= last] for column in columns)

@@ -11,20 +11,27 @@ from models.similarity.matching import SCRIPTS
 CANDIDATES = 30
 DUPLICATES = 6  # the candidates that each call tries as a duplicate
 FEWEST_SHARED = 3  # hashes
-LEAST_OVERLAP = 0.1
-HEARD_ALIKE = 0.5  # the overlap from which two calls are close enough to share an error by chance
-TEMPLATED = 12  # hashes that a crowd holds, from which the same is true
+LEAST_OVERLAP, LEAST_OVERLAP_IN_A_CROWD = 0.1, 0.35
 STEPS = 6  # how far along a chain of candidates calls are kept together
+
+_SHARED, _EXCLUSIVE, _USUAL, _OVERLAP = map(pl.col, ("shared", "exclusive", "usual", "overlap"))
+# Calls that follow a template are all about as alike, even if two were misheard alike in one place.
+# Commonplaces are each shared with other calls, so however many a call says, its copies stand out.
+_STANDS_OUT = (
+    (_SHARED >= 1.25 * _USUAL) & (_EXCLUSIVE >= 0.4 * _USUAL) & (_EXCLUSIVE > 1) & (_OVERLAP >= LEAST_OVERLAP)
+)
+# A crowd's script hides most of what a copy shares, so it may show only by what was said beside the script.
+_SAYS_MORE = (
+    (_EXCLUSIVE >= 0.4 * _SHARED)
+    & (_EXCLUSIVE >= 0.3 * _USUAL)
+    & _EXCLUSIVE.ge(PHRASE.order)
+    & (_OVERLAP >= LEAST_OVERLAP_IN_A_CROWD)
+)
 
 
 def tried(candidates: pl.DataFrame, suspects: Collection[int]) -> pl.DataFrame:
     """a, b, same, may_be_same, may_be_script: each call's, from the best."""
-    # Wording that a crowd shares is a template, even if two of them were misheard alike in one place.
-    exclusive = pl.col("exclusive")
-    loose = (pl.col("overlap") < HEARD_ALIKE) & (pl.col("common") < TEMPLATED)
-    part = pl.when((exclusive > PHRASE.order) | loose).then(5).otherwise(2)
-    own = (exclusive > 1) & (part * exclusive >= pl.max_horizontal("shared", pl.col("common") * 0.75))
-    close = own & (pl.col("overlap") >= LEAST_OVERLAP) | pl.col("same")
+    close = pl.col("same") | _STANDS_OUT | _SAYS_MORE
     doubted = pl.all_horizontal(pl.col("a", "b").is_in(list(suspects)))
     return (
         candidates.select("a", "b", "same", close=close, doubted=doubted)

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.invented.calls import invented_calls
 from casefile import calls as stored
 from casefile.folder import Casefile
-from casefile.wording import ids, numbers, sizes
+from casefile.wording import ids, sizes
 from models.calls.noise import mishear
 from models.similarity.sketches import sketch
 from records.frames import CALLS, TURNS
@@ -35,7 +35,7 @@ def index(db, calls):
 
 def matches(db, calls, suspect):
     def suspects(_, asked):
-        return numbers(db, suspect(list(ids(db, asked).values())))
+        return stored.numbers(db, suspect(list(ids(db, asked).values())))
 
     here = wording.within(db)
     return wording.matches(wording.sketch(sizes(db, calls), here), suspects, here)
@@ -117,6 +117,22 @@ def test_a_template_that_many_calls_follow_is_script_and_not_duplicates(tmp_path
     with indexed(tmp_path, texts) as db:
         assert len(kinds(db, list(texts), nobody)) <= copies / 40  # a few pairs are misheard alike
         assert len({end for row in kinds(db, list(texts), set) for end in row[:2]}) > 0.97 * copies
+
+
+def test_a_dozen_readings_of_a_long_script_are_not_duplicates(tmp_path):
+    rng = np.random.default_rng(0)
+    texts = {f"{i} {n}": mishear(GENERATED["text"][i], 0.1, rng) for i in range(8) for n in range(12)}
+    with indexed(tmp_path, texts) as db:
+        assert len(kinds(db, list(texts), nobody)) <= 1
+
+
+def test_a_copy_is_found_though_most_of_its_turns_are_each_said_by_a_crowd(tmp_path):
+    rng = np.random.default_rng(0)
+    turns = sorted({turn for text in GENERATED["text"][:8] for turn in text.splitlines() if len(turn) > 30})
+    texts = {f"{i} {n}": f"{turn} {n}" for i, turn in enumerate(turns[:24]) for n in range(30)}
+    call = "\n".join([*turns[:24], *FIRST.splitlines()[1:]])
+    with indexed(tmp_path, texts | {"a": call, "b": mishear(call, 0.05, rng)}) as db:
+        assert kinds(db, ["a", "b"], nobody) == [("a", "b", "duplicate")]
 
 
 def test_copies_are_the_only_duplicates_and_scripts_follow_crews(crowd):
