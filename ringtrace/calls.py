@@ -23,7 +23,7 @@ from ringtrace.progress import Progress, Stage
 
 class Stored(NamedTuple):
     places: pl.DataFrame  # each row's file (from 0), call, lines, and whether it is new
-    unscored: CallBatch | None  # the new calls, exactly as stored
+    unscored: CallBatch | None  # the new calls as stored, but for their text, which the graph does not hold
 
 
 class CallIntake:
@@ -89,7 +89,8 @@ class CallIntake:
         if model:  # no call may be left waiting for a model that does not load
             self._classifiers.given(model)
         add = together(lambda db: calls.add(db, found.calls, found.turns), lambda db: save(db, found, model))
-        return add, found
+        wordless = found.calls.with_columns(text=pl.lit(""))
+        return add, CallBatch(found.entities, found.facts, found.qualifiers, wordless, found.quotes)
 
 
 def save(db: Connection, found: Findings, model: Path | None) -> None:
