@@ -36,10 +36,14 @@ def ingest(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Store and score calls, bank statements, tables of transfers and victims' reports."""
-    with opened(context) as target:
-        outcome = target.ingest(
-            paths, model=model, transfer_model=transfer_model, password=passwords(), minimal=minimal
-        )
+    try:
+        with opened(context) as target:
+            outcome = target.ingest(
+                paths, model=model, transfer_model=transfer_model, password=passwords(), minimal=minimal
+            )
+    except KeyboardInterrupt:
+        say("Stopped. What was stored stays: run this again to finish.")
+        raise
     say_unread(outcome.refusals, outcome.skipped)
     for notice in outcome.notices[:MOST_NOTICES]:
         say(f"Notice: {notice}")

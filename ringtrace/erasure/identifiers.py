@@ -10,6 +10,7 @@ import polars as pl
 from casefile import readings, writings
 from casefile.folder import Casefile
 from casefile.tables import NUMBERS, listed
+from ingest.details.addressed import addressed
 from ingest.ledger.names import PERSON, bare, is_someones, plain
 from ingest.ledger.spellings import ENDS
 from records.links import Mention
@@ -22,7 +23,6 @@ _UNKNOWN = re.compile(".*[불미]상")  # as in 성명불상
 _DAY = re.compile(r"(?:19|20)\d\d\D?[01]\d\D?[0-3]\d")
 _WHOLE = f"'{Mention.PHONE}', '{Mention.ACCOUNT}', '{Mention.WEBSITE}', '{Mention.MESSENGER}'"
 _PEOPLE = f"'{Mention.PERSONA}', '{Mention.SUSPECT}'"
-_ADDRESSED = re.compile(rf"\b({PERSON}) ?(?:씨|님|고객|선생|본인)|(?:저는|이름[은이]|성함[은이]) ({PERSON})")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Written:
 def of_evidence(db: Connection, calls: Sequence[str], entries: pl.Series) -> dict[str, str]:
     """By term. With those who are addressed or introduce themselves by name."""
     said = db.execute(f"SELECT text FROM texts WHERE call IN {NUMBERS}", listed(calls))
-    spoken = ("".join(name) for (text,) in said for name in _ADDRESSED.findall(text))
+    spoken = (name for (text,) in said for name in addressed(text))
     return _by_term({*_of_calls(db, calls, "IN"), *_of_rows(db, entries, True), *spoken})
 
 
@@ -78,15 +78,17 @@ def _of_calls(db: Connection, calls: Sequence[str], among: str) -> Iterator[str]
     """A displayed number is a mention too. One that everyone has, such as a bank's, is no identifier."""
     for (name,) in db.execute(f"SELECT name FROM calls WHERE number {among} {NUMBERS}", listed(calls)):
         yield from in_name(name)
-    mentioned = f"mentions JOIN members m ON m.id = member WHERE NOT common AND m.call {among} {NUMBERS}"
+    named = f"mentions JOIN members m ON m.id = member WHERE m.call {among} {NUMBERS}"
+    mentioned = f"{named} AND NOT common"
     for sql in (
         f"SELECT value FROM {mentioned} AND kind IN ({_WHOLE}, '{Mention.CASE}', {_PEOPLE})",
         f"SELECT thing FROM {mentioned} AND kind = '{Mention.WEBSITE}'",
         f"SELECT holder FROM {mentioned} AND holder IS NOT NULL",
     ):
         yield from (value for (value,) in db.execute(sql, listed(calls)))
-    for (person,) in db.execute(f"SELECT thing FROM {mentioned} AND kind IN ({_PEOPLE})", listed(calls)):
-        yield from re.findall(rf"^{PERSON}\b", person)
+    # A common name is still this person's. A persona is written as its office, if any, its name and its rank.
+    for (person,) in db.execute(f"SELECT DISTINCT value FROM {named} AND kind IN ({_PEOPLE})", listed(calls)):
+        yield person.split()[-2:][0]
 
 
 def _of_rows(db: Connection, entries: pl.Series, inside: bool) -> Iterator[str]:
@@ -108,4 +110,4 @@ def _of_rows(db: Connection, entries: pl.Series, inside: bool) -> Iterator[str]:
 def _is_spoken(db: Connection, term: str, calls: Sequence[str]) -> bool:
     """Whether it is a person's name that is said in another call."""
     sql = f"SELECT 1 FROM texts WHERE instr(text, ?) AND call NOT IN {NUMBERS}"
-    return bool(re.fullmatch(PERSON, term) and db.execute(sql, (term, *listed(calls))).fetchone())
+    return bool(re.fullmatch("[가-힣]{3,4}", term) and db.execute(sql, (term, *listed(calls))).fetchone())

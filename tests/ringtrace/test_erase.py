@@ -137,6 +137,20 @@ def test_an_import_goes_with_its_money_its_name_and_peoples_work(store, workspac
         workspace.erase(imports=number)
 
 
+def test_the_people_that_it_names_are_blanked_however_common_or_rare(workspace, tmp_path):
+    people = ["김철수", "표진묵", "박말숙", "남궁재하", "봉순례"]
+    said = (
+        "서울중앙지검 {} 수사관입니다. {} 검사님께 넘깁니다. {} 씨 맞으시죠? {} 씨와 {} 님은 공범입니다. "
+        "하지만 본인 통장이고 예금주 본인이십니다."
+    )
+    rows = [["id", "text"], ["first", said.format(*people)], ["second", "택배입니다. 문 앞에 두고 갑니다."]]
+    workspace.ingest(write(tmp_path / "calls.csv", rows))
+    note = "{}, {} 검사, {}, {}, {}. 하지만 예금주는 모름"
+    workspace.record_verdict(workspace.calls()["id"][1], "refuted", note=note.format(*people))
+    assert sorted(workspace.erase("first").blanked) == sorted(people)
+    assert workspace.calls()["note"].item() == note.format(*["(erased)"] * len(people))
+
+
 @pytest.mark.parametrize("minimal", [False, True])
 def test_its_names_and_numbers_are_blanked_in_the_work_that_stays(workspace, tmp_path, minimal):
     rows = [ROWS[0], ROWS[1], ["call-0314", SCRIPT.format("석다온 씨 되시죠."), PHONE]]

@@ -185,3 +185,12 @@ def test_the_python_interface_is_documented_and_its_examples_run(run, demo_calls
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:2]:
         exec(example, scope)
     assert scope["found"].item() == scope["flagged"]["score"][0]
+
+
+def test_an_import_that_is_interrupted_says_how_to_finish(run, monkeypatch, demo_calls):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ringtrace.Workspace, "ingest", interrupted)
+    status, _, said = run("ingest", demo_calls)
+    assert status == 130 and "run this again to finish" in said
