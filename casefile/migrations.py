@@ -54,6 +54,7 @@ def lay_out(path: Path, invented: bool, key_check: str | None = None) -> None:
     draft.unlink(missing_ok=True)
     draft.touch(mode=0o600)
     with connected(draft) as db:
+        db.execute("PRAGMA page_size = 16384")  # an import makes a quarter of the reads and writes
         _advance(db, 0)
         workspace = uuid.uuid4().hex
         row = (workspace, audit.now(), invented, key_check)

@@ -4,7 +4,7 @@ from casefile import links, members
 from casefile.folder import Casefile
 from graph.store import GraphStore
 
-AT_ONCE = 20_000  # members. Each write costs the embedded graph a checkpoint, and a larger one its memory.
+AT_ONCE = 25_000  # members. Each write costs the embedded graph a checkpoint, and a larger one its memory.
 
 
 def remove_gone(casefile: Casefile, store: GraphStore) -> None:

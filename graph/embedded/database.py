@@ -18,7 +18,7 @@ from graph.schema import LAYOUT, NODES, RELATIONSHIPS
 from records.errors import RingtraceError
 
 BUFFER_BYTES = 2**30  # what one query may use
-HELD_BYTES = 450 * 2**20  # what the owner may go on holding after a write
+HELD_BYTES = 450 * 2**20  # what the owner may hold before and after a write
 # A checkpoint moves the log into the file. It rewrites the end of each table that changed, however little.
 CHECKPOINT_BYTES = 2**26
 KEPT_LOG_BYTES = 2**20
@@ -140,13 +140,12 @@ class Database:
             except OSError as error:
                 raise RingtraceError(f"The graph cannot be written: {error.strerror}.") from None
             self.seal.lift()
-            if afresh:
-                self._shed(0)
+            self._shed(allowed := 0 if afresh else HELD_BYTES)
             with self.connect(threads) as connection:
                 connection.execute("BEGIN TRANSACTION")
                 yield connection
                 connection.execute("COMMIT")
-            self._shed(0 if afresh else HELD_BYTES)
+            self._shed(allowed)
             self.seal.set()
         finally:
             for path in Path().glob("*.parquet"):
