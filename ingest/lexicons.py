@@ -41,8 +41,8 @@ class ShortWords:
         """By start, and shortest first."""
         longest, width = LONG_PHRASE - 1, np.int64(self._next.shape[1])
         letters = np.append(self._letters.take(codes), np.zeros(longest, np.int64))
-        nodes = np.empty((len(codes), longest), self._next.dtype)
-        node = np.ones(1, self._next.dtype)
+        nodes: np.ndarray = np.empty((len(codes), longest), self._next.dtype)
+        node: np.ndarray = np.ones(1, self._next.dtype)
         for depth in range(longest):
             node = nodes[:, depth] = self._next.take(node * width + letters[depth : depth + len(codes)])
         found = np.flatnonzero(self._is_word.take(nodes))

@@ -82,6 +82,7 @@ def spelled_amount(text: str, unit: str) -> int:
         raise ValueError("was rounded by a spreadsheet; export that column as plain numbers")
     if not unit and _TWO_WAYS.fullmatch(text):
         raise ValueError("could be thousands or a fraction; write it without the dot")
+    value: Fraction | int
     if re.fullmatch(rf"(?:{_FIGURE})(?:[eE][+-]?\d\d?)?", text):
         value = Fraction(text.replace(",", "")) * (_in_words(unit) if unit else 1)
     else:
