@@ -3,6 +3,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import struct
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -162,8 +163,11 @@ def changed_casefile(backup, change):
 
 
 def flip(backup):
+    """In the table of codes. Among empty pages, a flipped bit can unpack to the same bytes."""
     content = bytearray(backup.read_bytes())
-    content[len(content) // 4] ^= 1
+    with ZipFile(backup) as archive:
+        header = archive.getinfo(DATABASE).header_offset
+    content[header + 30 + sum(struct.unpack_from("<HH", content, header + 26)) + 10] ^= 1
     backup.write_bytes(content)
 
 
