@@ -1,10 +1,6 @@
 """One invented call, in every form that a transcript arrives in."""
 
-import io
-
-import polars as pl
-
-from tests.ingest.saving import as_csv, as_html, as_json, as_xlsx
+from tests.ingest.saving import as_csv, as_html, as_json, as_parquet, as_records, as_xlsx
 
 TURNS = [
     (1, "A", "서울중앙지검 수사관입니다. 본인 명의로 대포통장이 개설되었습니다."),
@@ -40,14 +36,8 @@ def _aws(speakers):
     return as_json({"results": results | {"speaker_labels": {"segments": stretches} if speakers else None}})
 
 
-def _parquet():
-    content = io.BytesIO()
-    pl.DataFrame(_ROWS[1:], _ROWS[0], orient="row").write_parquet(content)
-    return content.getvalue()
-
-
 _ROWS = [["call_id", "start", "speaker", "text"], *(["c", *turn] for turn in TURNS)]
-_OBJECTS = [dict(zip(_ROWS[0], row, strict=True)) for row in _ROWS[1:]]
+_OBJECTS = as_records(_ROWS)
 _SEGMENTS = [
     {"id": n, "start": at + 0.0, "end": at + 4.0, "text": f" {t}"} for n, (at, _, t) in enumerate(TURNS)
 ]
@@ -115,5 +105,5 @@ FORMS = {
     ),
     "turns.xlsx": (as_xlsx(_ROWS), True, True),
     "turns.xls": (as_html(_ROWS), True, True),
-    "turns.parquet": (_parquet(), True, True),
+    "turns.parquet": (as_parquet(_ROWS), True, True),
 }

@@ -7,6 +7,7 @@ import json
 import zipfile
 from datetime import datetime, time
 
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -45,6 +46,17 @@ def as_html(rows):
     return f"<html><head><style>td {{}}</style></head><table>{body}</table></html>".encode("cp949")
 
 
+def as_parquet(rows):
+    """`rows` may be a frame, where the columns' types matter."""
+    frame = rows if isinstance(rows, pl.DataFrame) else pl.DataFrame(as_records(rows))
+    frame.write_parquet(content := io.BytesIO())
+    return content.getvalue()
+
+
+def as_records(rows):
+    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+
+
 def as_json(value):
     return json.dumps(value, ensure_ascii=False)
 
@@ -68,12 +80,16 @@ FORMATS = {
 }
 
 
-def read_saved(folder, content, name="invented.csv", layouts=None):
+def saved(folder, content, name="invented.csv"):
     """`content` is bytes, text, or rows for a CSV file."""
     if not isinstance(content, bytes):
         content = content.encode() if isinstance(content, str) else as_csv(content)
     (folder / name).write_bytes(content)
-    (found,) = read([folder / name], layouts)
+    return folder / name
+
+
+def read_saved(folder, content, name="invented.csv", layouts=None):
+    (found,) = read([saved(folder, content, name)], layouts)
     assert isinstance(found, Refusal) or found.rows_read == found.rows_kept + found.rows_refused
     return found
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ingest.readers import Refusal, limits, read
 from ingest.transcript import prepare
 from tests.ingest.forms import FORMS
-from tests.ingest.saving import as_csv, as_json, as_xlsx, as_zip, read_saved
+from tests.ingest.saving import as_csv, as_json, as_xlsx, as_zip, read_saved, saved
 
 STATEMENT = [
     ["계좌번호: 123-456-789012"],
@@ -95,8 +95,9 @@ def test_the_depth_of_json(tmp_path):
 
 def check(folder, name, content):
     """A result whose rows add up, or a refusal."""
-    (folder / name).write_bytes(content)
-    for found in read([folder / name], password="x"):
+    results = list(read([saved(folder, content, name)], password="x"))
+    assert results
+    for found in results:
         if isinstance(found, Refusal):
             assert found.cause
         else:

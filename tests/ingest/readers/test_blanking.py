@@ -1,6 +1,5 @@
 """Redacted copies of invented tables, in every format."""
 
-import io
 from pathlib import Path
 
 import polars as pl
@@ -12,7 +11,7 @@ from ingest.readers.kept import _locked_workbook, _locked_zip, reopen
 from ingest.readers.source import LockedError
 from ingest.readers.walking import Opened
 from records.errors import RingtraceError
-from tests.ingest.saving import FORMATS, as_csv, as_json, as_xlsx
+from tests.ingest.saving import FORMATS, as_csv, as_json, as_parquet, as_records, as_xlsx
 from tests.ringtrace.traces import among
 
 WORD = "보라색기린"
@@ -27,25 +26,18 @@ TURNS = [["call_id", "speaker", "text"]] + [
 ]
 
 
-def records(rows):
-    return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
-
-
-def as_parquet(rows):
-    pl.DataFrame(records(rows)).with_columns(pl.last().cast(pl.Categorical)).write_parquet(
-        file := io.BytesIO()
-    )
-    return file.getvalue()
+def as_categorical(rows):
+    return as_parquet(pl.DataFrame(as_records(rows)).with_columns(pl.last().cast(pl.Categorical)))
 
 
 EVERY = FORMATS | {
     "old line ends": (".csv", lambda rows: b"sep=,\r" + as_csv(rows).replace(b"\r\n", b"\r")),
     "page": (".html", FORMATS["html"][1]),
-    "parquet": (".parquet", as_parquet),
-    "json": (".json", lambda rows: as_json({"count": 3, "calls": records(rows)}).encode()),
+    "parquet": (".parquet", as_categorical),
+    "json": (".json", lambda rows: as_json({"count": 3, "calls": as_records(rows)}).encode()),
     "json rows": (".json", lambda rows: as_json(rows).encode()),
     "json columns": (".json", lambda rows: as_json({c[0]: c[1:] for c in zip(*rows, strict=True)}).encode()),
-    "json lines": (".jsonl", lambda rows: "\n".join(map(as_json, records(rows))).encode()),
+    "json lines": (".jsonl", lambda rows: "\n".join(map(as_json, as_records(rows))).encode()),
 }
 
 

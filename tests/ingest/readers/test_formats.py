@@ -1,25 +1,16 @@
-import io
 from datetime import datetime
 from pathlib import Path
 
-import polars as pl
 import pytest
-import xlsxwriter
 
 from ingest.readers import read_labelled
 from ingest.readers.formats import markup
-from tests.ingest.saving import FORMATS, as_xls, as_xlsx, read_saved
+from tests.ingest.saving import FORMATS, as_parquet, as_xls, as_xlsx, read_saved
 
 CALLS = [
     ["id", "일시", "발신번호", "내용", "label"],
     [7, datetime(2026, 3, 14, 14, 5), 1012345678, "여보세요", 1],
 ]
-
-
-def as_parquet(rows):
-    content = io.BytesIO()
-    pl.DataFrame(rows[1:], rows[0], orient="row").write_parquet(content)
-    return content.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -60,15 +51,6 @@ def test_a_locked_workbook(tmp_path):
 def test_a_workbook_cut_short(tmp_path, form):
     suffix, save = FORMATS[form]
     assert "damaged or cut short" in read_saved(tmp_path, save(CALLS)[:1500], "a" + suffix).cause
-
-
-def test_a_cell_in_the_far_corner(tmp_path):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content) as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "text")
-        sheet.write("XFD1048576", "x")
-    assert "reaches cell XFD1048576" in read_saved(tmp_path, content.getvalue(), "a.xlsx").cause
 
 
 def test_a_page_is_laid_out_as_excel_would():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from ingest.readers import read_numbers
 from records.errors import RingtraceError
-from tests.ingest.saving import FORMATS
+from tests.ingest.saving import FORMATS, saved
 
 ROWS = [[0, -1.25, "a"], [1500, 1234.5, "b"], [2, None, "c"]]
 
@@ -13,9 +13,7 @@ ROWS = [[0, -1.25, "a"], [1500, 1234.5, "b"], [2, None, "c"]]
 @pytest.fixture
 def numbers(tmp_path):
     def read(content, suffix=".csv", **options):
-        path = tmp_path / f"invented[1]{suffix}"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_numbers(path, **options)
+        return read_numbers(saved(tmp_path, content, f"invented[1]{suffix}"), **options)
 
     return read
 

@@ -1,5 +1,3 @@
-import csv
-import io
 from unittest.mock import patch
 
 import polars as pl
@@ -10,6 +8,7 @@ from hypothesis import strategies as st
 from ingest.readers import Refusal, read, slices
 from ingest.readers.formats import delimited
 from ingest.readers.pieces import read_in_pieces
+from tests.ingest.saving import as_csv, saved
 
 WORDS = ["여보세요", '그 "검사"가, 말했어요', "끝에 줄바꿈\n", "두 줄\r\n짜리 통화", "네"]
 CALLS = pl.DataFrame({"id": [f"c{n}" for n in range(200)]}).with_columns(
@@ -20,11 +19,6 @@ CALLS = pl.DataFrame({"id": [f"c{n}" for n in range(200)]}).with_columns(
 @pytest.fixture(autouse=True)
 def small_slices(monkeypatch):
     monkeypatch.setattr(slices, "SLICE", 700)
-
-
-def as_csv(rows, **dialect):
-    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
-    return text.getvalue()
 
 
 def outcome(files):
@@ -41,8 +35,8 @@ def assert_same_as_whole(path, in_pieces=True):
 
 @given(st.text('가,"\n\r ', max_size=40), st.integers(8, 20))
 def test_slices_are_cut_into_the_rows_of_the_whole_whatever_the_quotes(tmp_path_factory, body, size):
-    path, text = tmp_path_factory.getbasetemp() / "quotes.csv", "내용\n" + body
-    path.write_bytes(text.encode())
+    text = "내용\n" + body
+    path = saved(tmp_path_factory.getbasetemp(), text)
     with patch.object(slices, "SLICE", size):
         assert pl.concat(slices.rows_of(path)).to_list() == delimited.split(text, ",").to_list()
 
@@ -60,8 +54,7 @@ def test_a_large_table_gives_the_same_calls_rows_and_refusals(tmp_path, encoding
         *[[]] * 800,
         ["", "이름 없음"],
     ]
-    (tmp_path / "calls.csv").write_bytes(as_csv(rows, delimiter=separator).encode(encoding))
-    calls, refusals = assert_same_as_whole(tmp_path / "calls.csv")
+    calls, refusals = assert_same_as_whole(saved(tmp_path, as_csv(rows, separator, encoding), "calls.csv"))
     assert [call[0] for call in calls] == [*CALLS["id"], f"calls-{len(rows)}"]
     assert [refusal.row for refusal in refusals] == [204]
 

@@ -1,5 +1,3 @@
-import csv
-import io
 from datetime import datetime
 
 import polars as pl
@@ -7,23 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.readers import read, read_labelled
+from ingest.readers import read_labelled
 from ingest.transcript import prepare
 from records.errors import RingtraceError
+from tests.ingest.saving import as_csv, read_saved, saved
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(text):
-        (tmp_path / "calls.csv").write_bytes(text.encode())
-        return tmp_path / "calls.csv"
-
-    return save
-
-
-@pytest.fixture
-def table(saved):
-    return lambda text: next(read([saved(text)]))
+def table(tmp_path):
+    return lambda text: read_saved(tmp_path, text, "calls.csv")
 
 
 @pytest.mark.parametrize(
@@ -86,22 +76,20 @@ def test_a_call_is_never_read_without_one_of_its_turns(table):
 
 @given(st.lists(st.text('가a ,;|\t"\r\n', max_size=12), min_size=1, max_size=6), st.sampled_from(",;|\t"))
 def test_reads_back_what_csv_writes(tmp_path_factory, texts, separator):
-    written = io.StringIO()
-    csv.writer(written, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
-    path = tmp_path_factory.getbasetemp() / "a.csv"
-    path.write_bytes(written.getvalue().encode())
-    (source,) = read([path])
+    source = read_saved(
+        tmp_path_factory.getbasetemp(), as_csv([("id", "text"), *enumerate(texts)], separator)
+    )
     assert source.calls["text"].to_list() == texts
 
 
-def test_labelled_calls(saved):
-    calls = read_labelled(saved("text,Label\n고객: 돈 보내요,피싱\n돈보내요.,TRUE\n잘 지내요,0"))
+def test_labelled_calls(tmp_path):
+    calls = read_labelled(saved(tmp_path, "text,Label\n고객: 돈 보내요,피싱\n돈보내요.,TRUE\n잘 지내요,0"))
     assert calls.columns == ["name", "text", "label", "group", "source", "scam_type"]
     assert calls["label"].equals(pl.Series([1, 1, 0], dtype=pl.Int8), check_dtypes=True)
 
 
-def test_labelled_turns(saved):
-    calls = read_labelled(saved("id,speaker,text,label,group\na,A,가,1,g\na,B,나,,g"))
+def test_labelled_turns(tmp_path):
+    calls = read_labelled(saved(tmp_path, "id,speaker,text,label,group\na,A,가,1,g\na,B,나,,g"))
     assert calls.select("name", "label", "group").rows() == [("a", 1, "g")]
 
 
@@ -114,6 +102,6 @@ def test_labelled_turns(saved):
         ("id,speaker,text,label\na,A,가,1\na,B,나,0", "different labels"),
     ],
 )
-def test_bad_labels_stop_training(saved, text, cause):
+def test_bad_labels_stop_training(tmp_path, text, cause):
     with pytest.raises(RingtraceError, match=cause):
-        read_labelled(saved(text))
+        read_labelled(saved(tmp_path, text))

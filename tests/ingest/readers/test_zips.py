@@ -9,12 +9,11 @@ import pyzipper
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from ingest.readers import limits, read
-from tests.ingest.saving import as_xlsx, as_zip, read_saved
+from tests.ingest.saving import as_xlsx, as_zip, read_saved, saved
 
 
-def read_all(folder, content, name="case.zip", **options):
-    (folder / name).write_bytes(content)
-    return list(read([folder / name], **options))
+def read_all(folder, content, **options):
+    return list(read([saved(folder, content, "case.zip")], **options))
 
 
 def unflagged(name):

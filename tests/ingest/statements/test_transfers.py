@@ -1,4 +1,3 @@
-import io
 from datetime import UTC, datetime
 
 import polars as pl
@@ -6,7 +5,7 @@ import pytest
 
 from ingest.readers import table
 from records.money import LEDGER_ROWS, REPORTS
-from tests.ingest.saving import FORMATS, read_saved, told
+from tests.ingest.saving import FORMATS, as_parquet, read_saved, told
 
 AT = datetime(2026, 3, 14, 14, 5, 7)
 ENDS = ["at", "from_account", "to_account", "amount"]
@@ -33,16 +32,15 @@ def test_a_table_of_transfers(tmp_path, header, form):
 
 
 def test_typed_columns_in_parquet(tmp_path):
-    content = io.BytesIO()
     at = datetime(2026, 3, 14, 5, 5, 7, tzinfo=UTC)
     columns = {
         "time": [at] * 2,
         "from_account": [1, 2],
         "to_account": [3333012345678.0, 3.33e12],
         "amount": [5.0, 6.0],
+        "tags": [[1], [2]],
     }
-    pl.DataFrame(columns | {"tags": [[1], [2]]}).write_parquet(content)
-    source = read_saved(tmp_path, content.getvalue(), "invented.parquet")
+    source = read_saved(tmp_path, as_parquet(pl.DataFrame(columns)), "invented.parquet")
     assert source.ledger_rows.select(ENDS).rows() == [(AT, "1", "3333012345678", 5)]
     assert "rounded" in told(source.refusals)[3]
 
