@@ -111,17 +111,6 @@ def test_a_thing_said_not_to_exist_is_not_offered(facts, text, act):
     assert dict(facts(text))["offer_protection"] == act
 
 
-@pytest.mark.parametrize(
-    ("text", "relation"),
-    [
-        ("이체 시도가 있어서 잠시 보류했습니다", "demand_transfer"),
-        ("한울은행 이상거래탐지팀입니다", "report_suspicious_activity"),
-    ],
-)
-def test_a_noun_is_not_the_deed_that_it_names(facts, text, relation):
-    assert relation not in dict(facts(text))
-
-
 def test_a_negation_at_the_end_of_a_long_question_makes_all_of_it_screening(facts):
     found = facts(
         "혹시 저금리로 대환해 준다거나 선생님 계좌가 범죄에 이용됐다거나 자녀분이 급한 일이 생겼다거나 "
@@ -159,6 +148,9 @@ def test_earlier_words_cancel_nothing_in_the_next_call():
         ("probe_assets", "결제 계좌는 어느 은행 이용하고 계세요"),
         ("voice_doubt", "다음 주가 중간고사 기간이잖아요"),
         ("promise_refund", "결과는 며칠 기다려 보셔야 합니다"),
+        # A noun is not the deed that it names.
+        ("demand_transfer", "이체 시도가 있어서 잠시 보류했습니다"),
+        ("report_suspicious_activity", "한울은행 이상거래탐지팀입니다"),
     ],
 )
 def test_honest_look_alikes_give_no_such_fact(facts, relation, text):

@@ -38,8 +38,8 @@ def amr(seconds):
     return b"#!AMR\n" + b"".join(b"\x3c" + frame.tobytes() for frame in frames)
 
 
-def parrot(folder, sentence=SENTENCE):
-    """Saves a model that says the sentence, from 0 to 2 seconds, whatever it hears."""
+def parrot(folder):
+    """Saves a model that says SENTENCE, from 0 to 2 seconds, whatever it hears."""
     transformers = pytest.importorskip("transformers")
     import torch
     from tokenizers.pre_tokenizers import ByteLevel
@@ -56,7 +56,7 @@ def parrot(folder, sentence=SENTENCE):
     config = transformers.WhisperConfig(vocab_size=zero + 101, d_model=32, **ids, **sizes)
     model = transformers.WhisperForConditionalGeneration(config)
     model.model.decoder.layers[0].encoder_attn.out_proj.requires_grad_(False).weight.zero_()  # deaf
-    words = tokenizer.encode(sentence, add_special_tokens=False)
+    words = tokenizer.encode(SENTENCE, add_special_tokens=False)
     said = torch.tensor([[start, korean, transcribe, zero, *words, zero + 100, end]])
     optimiser = torch.optim.Adam(model.parameters(), 0.02)
     for _ in range(80):

@@ -130,8 +130,11 @@ def test_each_bank_oldest_first(tmp_path, bank):
 
 @pytest.mark.parametrize(
     ("bank", "form"),
-    [(bank, "xlsx") for bank in BANKS]
-    + [(bank, form) for bank in ("shinhan", "hana", "kakao") for form in FORMATS],
+    [
+        (bank, form)
+        for bank in BANKS
+        for form in (FORMATS if bank in ("shinhan", "hana", "kakao") else ["xlsx"])
+    ],
 )
 def test_newest_first_in_any_format(tmp_path, bank, form):
     suffix, save = FORMATS[form]

@@ -21,8 +21,14 @@ USUAL = {
     "account": "731-204-558019",
     "phone": "010-4821-7730",
 }
-TEXT = TEMPLATE.format(**USUAL)
 NOON = datetime(2026, 3, 4, 12)
+
+
+def script(**changes):
+    return TEMPLATE.format(**USUAL | changes)
+
+
+TEXT = script()
 
 
 def heard(text, seed, rate=0.1):
@@ -38,7 +44,7 @@ def test_a_copy_cut_short_is_the_same_recording():
 
 
 def test_a_number_may_be_written_another_way():
-    other = TEMPLATE.format(**USUAL | {"amount": "3,400,000원", "phone": "01048217730"})
+    other = script(amount="3,400,000원", phone="01048217730")
     assert sameness(Recording(TEXT), Recording(other)) > 0.8
 
 
@@ -55,23 +61,20 @@ def test_a_number_may_be_written_another_way():
     ],
 )
 def test_one_other_particular_makes_another_recording(change):
-    assert sameness(Recording(TEXT), Recording(TEMPLATE.format(**USUAL | change))) == 0
+    assert sameness(Recording(TEXT), Recording(script(**change))) == 0
 
 
-@pytest.mark.parametrize("change", [{"account": "902-117-460233"}, {"amount": "780만 원"}])
-def test_another_number_tells_through_errors(change):
-    other = TEMPLATE.format(**USUAL | change)
-    assert np.mean([sameness(heard(TEXT, i, 0.05), heard(other, i + 99, 0.05)) > 0 for i in range(40)]) < 0.1
-
-
-def test_another_name_mostly_tells_through_errors():
-    other = TEMPLATE.format(**USUAL | {"name": "허채린", "agent": "곽민재"})
+@pytest.mark.parametrize(
+    "change", [{"account": "902-117-460233"}, {"amount": "780만 원"}, {"name": "허채린", "agent": "곽민재"}]
+)
+def test_another_number_or_name_mostly_tells_through_errors(change):
+    other = script(**change)
     assert np.mean([sameness(heard(TEXT, i, 0.05), heard(other, i + 99, 0.05)) > 0 for i in range(40)]) < 0.1
 
 
 def test_one_misheard_digit_is_forgiven_to_another_transcriber():
     def punctuated(account):
-        return Recording(TEMPLATE.format(**USUAL | {"account": account}).replace("\n", ". "))
+        return Recording(script(account=account).replace("\n", ". "))
 
     assert sameness(Recording(TEXT), punctuated("731-204-558018")) > 0.8
     assert sameness(Recording(TEXT), punctuated("731-204-55819")) > 0.8
@@ -80,22 +83,20 @@ def test_one_misheard_digit_is_forgiven_to_another_transcriber():
 
 @pytest.mark.parametrize(("amount", "same"), [("34만 원", True), ("40만 원", True), ("540만 원", False)])
 def test_a_poor_engine_may_lose_a_figure_of_an_amount_but_not_change_one(amount, same):
-    other = TEMPLATE.format(**USUAL | {"amount": amount})
+    other = script(amount=amount)
     assert (
         np.mean([sameness(Recording(TEXT), heard(other, seed, 0.15)) > 0 for seed in range(20)]) > 0.5
     ) == same
 
 
 def test_a_spoken_amount_tells_by_its_mention():
-    other = TEMPLATE.format(**USUAL | {"amount": "오백만 원"})
+    other = script(amount="오백만 원")
     mentions = (("amount", "5000000", other.index("오백만")),)
     assert sameness(Recording(TEXT), Recording(other, mentions=mentions)) == 0
 
 
 def test_spoken_accounts_tell_by_their_mentions():
-    a, b = (
-        heard(TEMPLATE.format(**USUAL | {"account": "칠삼일 이공사"}), seed, 0.04).text for seed in (1, 2)
-    )
+    a, b = (heard(script(account="칠삼일 이공사"), seed, 0.04).text for seed in (1, 2))
     assert sameness(Recording(a), Recording(b)) > 0
     named = [(("account", digits, 150),) for digits in ("731204558019", "731204991377")]
     assert sameness(Recording(a, mentions=named[0]), Recording(b, mentions=named[1])) == 0
