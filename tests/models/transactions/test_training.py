@@ -110,6 +110,7 @@ def test_supervised_learns_what_no_line_separates_and_the_mixture_finds_normal()
 
     recall, alarms = rates(trained(table(3000, 0), method="supervised"), table(3000, 1))
     assert recall > 0.85 and alarms < 0.03
+    assert rates(trained(table(3000, 0).filter(label=0)), table(3000, 1))[0] < 0.1
 
 
 def test_copies_of_a_fraud_do_not_vouch_for_each_other():
