@@ -26,7 +26,7 @@ class Erasure:
     redactions: list[Redaction]
     transfers: int
     work: dict[str, int]  # people's, by kind, which goes with its notes
-    blanked: list[str]  # names and numbers, which give way to ERASED in the work that stays
+    blanked: list[str]  # names, numbers and quotations, which give way to ERASED in the work that stays
     held: list[str]  # uploads that waited for a password or a layout, and hold an erased file too
     copies: list[str]  # of the casefile, from before upgrades
     refit: bool  # whether the mixture is fitted again, which may change any transfer's flag

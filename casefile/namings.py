@@ -51,6 +51,10 @@ def of_thing(db: Connection, kind: str, thing: str, limit: int = -1, offset: int
     return fetch(db, sql, (kind, thing, limit, offset), _LISTED)
 
 
+def is_named(db: Connection, value: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM mentions WHERE value = ? LIMIT 1", (value,)).fetchone())
+
+
 def load(db: Connection, members: Iterable[str]) -> pl.DataFrame:
     columns = ", ".join(f'"{name}"' for name in NAMINGS)
     sql = f"SELECT {columns} FROM mentions WHERE member IN {AMONG} AND thing IS NOT NULL ORDER BY rowid"

@@ -41,8 +41,9 @@ def erase(
     progress("Erasing", 0, None)
     with casefile.write() as db:
         # A note needs no lock, so one may have come since the preview.
-        going = identifiers.written(casefile, db, scope.calls, scope.entries).going
-        writings.rewrite(db, Blanker(going).blank)
+        written = identifiers.written(casefile, db, scope.calls, scope.entries)
+        going = Blanker(written.going)
+        writings.rewrite(db, lambda text: going.blank(written.quotations.blank(text)))
         subjects = erasures.subjects(db)
         erasures.release(db, list(erasures.held_with(db, scope.touched)))
         erasures.forget_work_on_calls(db, scope.calls)
@@ -65,11 +66,11 @@ def erase(
             "redacted": [{"before": one.before, "after": one.after, "rows": one.rows} for one in done],
             "transfers": erasure.transfers,
             "work": erasure.work,
-            "blanked": len(going),
+            "blanked": len(written.blanked),
             "struck": struck,
         }
         audit.log(db, "erase", entry)
-    return replace(erasure, redactions=done, blanked=sorted(going.values()))
+    return replace(erasure, redactions=done, blanked=written.blanked)
 
 
 def _end_jobs(casefile: Casefile, deliveries: dict[int, str | None]) -> None:

@@ -7,42 +7,45 @@ from sqlite3 import Connection
 
 import polars as pl
 
-from casefile import readings, writings
+from casefile import readings, said, writings
 from casefile.folder import Casefile
-from casefile.tables import NUMBERS, listed
 from ingest.details.addressed import addressed
 from ingest.ledger.names import PERSON, bare, is_someones, plain
 from ingest.ledger.spellings import ENDS
-from records.links import Mention
 from records.phone import is_phone
 from ringtrace.erasure.blanking import Blanker, term_of
+from ringtrace.erasure.quotations import Quotations, quoted
 from ringtrace.minimal.guesses import stood_for
 
 FEWEST_ASCII = 5  # letters or digits
 _UNKNOWN = re.compile(".*[불미]상")  # as in 성명불상
 _DAY = re.compile(r"(?:19|20)\d\d\D?[01]\d\D?[0-3]\d")
-_WHOLE = f"'{Mention.PHONE}', '{Mention.ACCOUNT}', '{Mention.WEBSITE}', '{Mention.MESSENGER}'"
-_PEOPLE = f"'{Mention.PERSONA}', '{Mention.SUSPECT}'"
 
 
 @dataclass(frozen=True)
 class Written:
-    """Each as the evidence spells it, by its term."""
+    """Each name or number is as the evidence spells it, by its term."""
 
+    quotations: Quotations
     going: dict[str, str]
     staying: dict[str, str]  # which other evidence names too, so that work on that would lose its sense
+
+    @property
+    def blanked(self) -> list[str]:
+        return sorted([*self.going.values(), *self.quotations.found.values()])
 
 
 def of_evidence(db: Connection, calls: Sequence[str], entries: pl.Series) -> dict[str, str]:
     """By term. With those who are addressed or introduce themselves by name."""
-    said = db.execute(f"SELECT text FROM texts WHERE call IN {NUMBERS}", listed(calls))
-    spoken = (name for (text,) in said for name in addressed(text))
-    return _by_term({*_of_calls(db, calls, "IN"), *_of_rows(db, entries, True), *spoken})
+    spoken = (name for text in said.texts(db, calls) for name in addressed(text))
+    return _by_term({*_of_calls(db, calls, True), *_of_rows(db, entries, True), *spoken})
 
 
 def written(casefile: Casefile, db: Connection, calls: Sequence[str], entries: pl.Series) -> Written:
     if not (texts := set(writings.texts(db))):
-        return Written({}, {})
+        return Written(Quotations({}), {}, {})
+    quotations = quoted(db, texts, calls)
+    texts = set(map(quotations.blank, texts))
     named = of_evidence(db, calls, entries)
     # Notes are kept as typed even where the evidence is hashed.
     typed = stood_for(casefile, texts) if casefile.minimal else []
@@ -50,11 +53,11 @@ def written(casefile: Casefile, db: Connection, calls: Sequence[str], entries: p
     real = _by_term({text for pseudonym, text in typed if term_of(pseudonym) in named})
     blanker = Blanker(named := named | real)
     if not (found := {term: named[term] for text in texts for term in blanker.found(text)}):
-        return Written({}, {})
-    others = set(_by_term({*_of_calls(db, calls, "NOT IN"), *_of_rows(db, entries, False)}))
+        return Written(quotations, {}, {})
+    others = set(_by_term({*_of_calls(db, calls, False), *_of_rows(db, entries, False)}))
     others |= {term_of(text) for pseudonym, text in typed if term_of(pseudonym) in others}
     staying = {term: found[term] for term in found if term in others or _is_spoken(db, term, calls)}
-    return Written({term: found[term] for term in found.keys() - staying}, staying)
+    return Written(quotations, {term: found[term] for term in found.keys() - staying}, staying)
 
 
 def _by_term(identifiers: set[str]) -> dict[str, str]:
@@ -74,21 +77,11 @@ def in_name(name: str) -> list[str]:
     return [*([name] if whole else []), *people, *phones]
 
 
-def _of_calls(db: Connection, calls: Sequence[str], among: str) -> Iterator[str]:
-    """A displayed number is a mention too. One that everyone has, such as a bank's, is no identifier."""
-    for (name,) in db.execute(f"SELECT name FROM calls WHERE number {among} {NUMBERS}", listed(calls)):
+def _of_calls(db: Connection, calls: Sequence[str], inside: bool) -> Iterator[str]:
+    for name in said.names(db, calls, inside):
         yield from in_name(name)
-    named = f"mentions JOIN members m ON m.id = member WHERE m.call {among} {NUMBERS}"
-    mentioned = f"{named} AND NOT common"
-    for sql in (
-        f"SELECT value FROM {mentioned} AND kind IN ({_WHOLE}, '{Mention.CASE}', {_PEOPLE})",
-        f"SELECT thing FROM {mentioned} AND kind = '{Mention.WEBSITE}'",
-        f"SELECT holder FROM {mentioned} AND holder IS NOT NULL",
-    ):
-        yield from (value for (value,) in db.execute(sql, listed(calls)))
-    # A common name is still this person's. A persona is written as its office, if any, its name and its rank.
-    for (person,) in db.execute(f"SELECT DISTINCT value FROM {named} AND kind IN ({_PEOPLE})", listed(calls)):
-        yield person.split()[-2:][0]
+    yield from said.identifiers(db, calls, inside)
+    yield from said.people(db, calls, inside)
 
 
 def _of_rows(db: Connection, entries: pl.Series, inside: bool) -> Iterator[str]:
@@ -109,5 +102,4 @@ def _of_rows(db: Connection, entries: pl.Series, inside: bool) -> Iterator[str]:
 
 def _is_spoken(db: Connection, term: str, calls: Sequence[str]) -> bool:
     """Whether it is a person's name that is said in another call."""
-    sql = f"SELECT 1 FROM texts WHERE instr(text, ?) AND call NOT IN {NUMBERS}"
-    return bool(re.fullmatch("[가-힣]{3,4}", term) and db.execute(sql, (term, *listed(calls))).fetchone())
+    return bool(re.fullmatch("[가-힣]{3,4}", term)) and said.by_another(db, term, calls)

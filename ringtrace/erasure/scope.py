@@ -65,7 +65,7 @@ def told(casefile: Casefile, db: Connection, scope: Scope) -> Erasure:
         redactions=[Redaction(path, rows, sha256) for sha256, path, rows in by_file.iter_rows()],
         transfers=removal.transfers if removal else 0,
         work=shelf.count(db, scope.calls, scope.loss.orphans if scope.loss else scope.entries),
-        blanked=sorted(written.going.values()),
+        blanked=written.blanked,
         held=sorted(set(erasures.held_with(db, scope.touched).values())),
         copies=[str(path) for path in leftovers.upgrade_copies(casefile)],
         refit=bool(removal and removal.refit),

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from casefile import calls
+from casefile import calls, namings
 from casefile.folder import Casefile
 from records.errors import RingtraceError
 from records.pseudonyms import is_pseudonym
@@ -56,7 +56,7 @@ def arguments(casefile: Casefile, given: dict[str, Any]) -> dict[str, Any]:
         return given
     phone = disguise.phone(normalise_phone(number) or number)
     with casefile.read() as db:
-        is_phone = db.execute("SELECT 1 FROM mentions WHERE value = ? LIMIT 1", (phone,)).fetchone()
+        is_phone = namings.is_named(db, phone)
     return given | {"number": phone if is_phone else disguise.account(number)}
 
 

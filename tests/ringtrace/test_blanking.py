@@ -3,9 +3,13 @@
 from unicodedata import normalize
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from casefile.letters import letters
 from ringtrace.erasure.blanking import Blanker, term_of
 from ringtrace.erasure.identifiers import in_name
+from ringtrace.erasure.quotations import Quotations
 
 NAMED = Blanker(
     map(term_of, ["01073915286", "91827364555", "탁보람", "라온", "gate-check.example", "Erased"])
@@ -57,3 +61,10 @@ def test_what_only_contains_its_letters_stays(typed):
 )
 def test_a_call_that_is_named_by_a_word_takes_that_word_from_no_note(name, identifiers):
     assert in_name(name) == identifiers
+
+
+@given(st.lists(st.text(" ,.\n…“", max_size=3), min_size=7, max_size=7), st.sampled_from(["NFC", "NFD"]))
+def test_a_quotation_goes_however_it_is_punctuated(gaps, form):
+    said = "".join(gap + letter for gap, letter in zip(gaps, "딸수술비라고요", strict=True))
+    left = Quotations({"딸수술비라고요": said}).blank(normalize(form, f"앞말{said}뒷말"))
+    assert letters(left) == "앞말erased뒷말"

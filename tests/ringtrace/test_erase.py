@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 from datetime import date
+from unicodedata import normalize
 
 import polars as pl
 import pytest
@@ -149,6 +150,29 @@ def test_the_people_that_it_names_are_blanked_however_common_or_rare(workspace, 
     workspace.record_verdict(workspace.calls()["id"][1], "refuted", note=note.format(*people))
     assert sorted(workspace.erase("first").blanked) == sorted(people)
     assert workspace.calls()["note"].item() == note.format(*["(erased)"] * len(people))
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("다른 피해자는 딸 수술비로 모아둔 돈이라 못 보내요 라고 함", "다른 피해자는 (erased) 라고 함"),
+        ("딸수술비로, 모아 둔\n돈이라 못 보내요!", "(erased)!"),
+        (normalize("NFD", "메모: 딸 수술비로 모아 둔 돈이라 못 보내요"), "메모: (erased)"),
+        ("“딸 수술비로” 라는 말과 '수술비' 언급", "“(erased)” 라는 말과 '수술비' 언급"),
+        ("딸 수술비로 모은 돈이라고 함", None),
+        ('"본인 명의로 대포통장이 개설되어 범죄에 연루되셨습니다"는 두 통화에 다 나옴', None),
+        ("범죄에 연루되셨습니다. 딸 수술비로 모아 둔 돈. 481-52-637914", "(erased). 481-52-637914"),
+    ],
+)
+def test_a_quotation_is_blanked_unless_another_call_says_it_too(workspace, tmp_path, typed, left):
+    rows = [ROWS[0], ROWS[1], ["second", SCRIPT.format("딸 수술비로 모아 둔 돈이라 못 보내요."), ""]]
+    workspace.ingest(write(tmp_path / "calls.csv", rows))
+    workspace.record_verdict(workspace.calls()["id"][0], "confirmed", note=typed)
+    stored, foreseen = workspace.calls()["note"][0], workspace.erase("second", dry_run=True).blanked
+    assert workspace.erase("second").blanked == foreseen
+    assert ["수술비" in one for one in foreseen] == ([True] if left else [])
+    assert workspace.calls()["note"].item() == (left or stored)
+    assert in_files(["돈이라 못 보내요"], workspace.path) == {}
 
 
 @pytest.mark.parametrize("minimal", [False, True])
