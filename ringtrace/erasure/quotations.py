@@ -14,7 +14,8 @@ from casefile.erased import ERASED
 from casefile.letters import letters, spans
 
 RUN = 12  # letters in a row. Fewer may be the writer's own, as 서울중앙지방검찰청 is.
-FEWEST_KOREAN = 5  # or it is a number with its bank, which is an identifier's business
+# With fewer of either, it is a number with its bank, or two or three words of English.
+FEWEST_KOREAN, FEWEST_LATIN = 5, 25
 _IN_MARKS = re.compile(r"[\"'“‘「『]([^\"'“”‘’「」『』]+)[\"'”’」』]")
 
 
@@ -64,4 +65,5 @@ def _stretches(words: str, heard: set[str]) -> Iterator[str]:
 
 
 def _is_speech(stretch: str) -> bool:
-    return sum(not letter.isascii() for letter in stretch) >= FEWEST_KOREAN
+    korean = sum(not letter.isascii() for letter in stretch)
+    return korean >= FEWEST_KOREAN or sum(map(str.isalpha, stretch)) >= FEWEST_LATIN

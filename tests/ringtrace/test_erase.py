@@ -160,17 +160,20 @@ def test_the_people_that_it_names_are_blanked_however_common_or_rare(workspace, 
         (normalize("NFD", "메모: 딸 수술비로 모아 둔 돈이라 못 보내요"), "메모: (erased)"),
         ("“딸 수술비로” 라는 말과 '수술비' 언급", "“(erased)” 라는 말과 '수술비' 언급"),
         ("딸 수술비로 모은 돈이라고 함", None),
+        ("통역: that money is for my daughter's surgery", "통역: (erased)"),
+        ("It was for my daughter, she said", None),
         ('"본인 명의로 대포통장이 개설되어 범죄에 연루되셨습니다"는 두 통화에 다 나옴', None),
         ("범죄에 연루되셨습니다. 딸 수술비로 모아 둔 돈. 481-52-637914", "(erased). 481-52-637914"),
     ],
 )
 def test_a_quotation_is_blanked_unless_another_call_says_it_too(workspace, tmp_path, typed, left):
-    rows = [ROWS[0], ROWS[1], ["second", SCRIPT.format("딸 수술비로 모아 둔 돈이라 못 보내요."), ""]]
+    own = "딸 수술비로 모아 둔 돈이라 못 보내요. That money is for my daughter's surgery."
+    rows = [ROWS[0], ROWS[1], ["second", SCRIPT.format(own), ""]]
     workspace.ingest(write(tmp_path / "calls.csv", rows))
     workspace.record_verdict(workspace.calls()["id"][0], "confirmed", note=typed)
     stored, foreseen = workspace.calls()["note"][0], workspace.erase("second", dry_run=True).blanked
     assert workspace.erase("second").blanked == foreseen
-    assert ["수술비" in one for one in foreseen] == ([True] if left else [])
+    assert [one in normalize("NFC", typed) for one in foreseen] == ([True] if left else [])
     assert workspace.calls()["note"].item() == (left or stored)
     assert in_files(["돈이라 못 보내요"], workspace.path) == {}
 
