@@ -8,6 +8,8 @@ import polars as pl
 from records.money import ACCOUNTS, TRANSFER_SCORES, TRANSFERS, Ledger
 
 START = datetime(2026, 3, 2, 9)
+DAY = 24 * 60  # minutes, as `pay` counts time
+M = 1_000_000
 
 
 def pay(source, target, amount, minute, **more):

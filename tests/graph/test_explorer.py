@@ -13,12 +13,11 @@ from graph.explorer.relations import LABELS, Key, Period, Relation
 from graph.hints import unknown_names
 from graph.limits import Limits
 from records.errors import RingtraceError
-from tests.graph.ledgers import crowd, ledger, pay
+from tests.graph.ledgers import DAY, crowd, ledger, pay
 from tests.graph.ties import calls_of, link, names, ties
 
 ALWAYS = Period()
 NASTY = "'}) DETACH DELETE n //<b>`$id LABEL"
-DAY = 24 * 60
 
 
 def account(name):

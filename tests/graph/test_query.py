@@ -57,7 +57,7 @@ def test_values_and_headings_are_the_same_on_both_stores(filled):
     for cypher, expected in answers.items():
         answer = filled.query(cypher)
         assert repr(answer.to_dict(as_series=False)) == repr(expected)
-        assert answer.write_csv() and json.loads(answer.write_json()) is not None
+        assert answer.write_csv() and len(json.loads(answer.write_json())) == answer.height
 
 
 def test_nodes_relationships_and_paths_are_json(store):

@@ -7,10 +7,7 @@ import pytest
 
 from graph.saved import patterns, saved
 from records.errors import RingtraceError
-from tests.graph.ledgers import START, ledger, pay
-
-M = 1_000_000
-DAY = 24 * 60
+from tests.graph.ledgers import DAY, START, M, ledger, pay
 
 
 def run(store, name, **parameters):

@@ -10,10 +10,9 @@ import pytest
 from graph.saved import LISTS, saved
 from records import frames
 from tests.graph.invented import invented_scores
-from tests.graph.ledgers import START, ledger, pay
+from tests.graph.ledgers import DAY, START, M, ledger, pay
 from tests.graph.ties import calls_of, link, names, ties
 
-M, DAY = 1_000_000, 24 * 60
 PHONE, OTHER_PHONE, SHOWN = "01055501111", "01055502222", "0255503333"
 REPORT = "report:2026-1"
 

@@ -14,6 +14,12 @@ from records.errors import RingtraceError
 from tests.graph.invented import assert_holds, count, invented_calls, invented_scores
 
 
+def joined(first, second):
+    return frames.CallBatch(
+        **{name: pl.concat([part, getattr(second, name)]) for name, part in vars(first).items()}
+    )
+
+
 @st.composite
 def tangles(draw):
     """Three calls with chains, cycles, parallel facts, shared qualifiers, no anchors or no facts at all."""
@@ -50,9 +56,7 @@ def test_calls_from_several_large_batches_can_be_pulled_in_any_mixture(store):
     first, second = invented_calls(500, seed=1), invented_calls(50, seed=2)
     for batch in (first, second, first):
         store.write_calls(batch)
-    both = frames.CallBatch(
-        **{name: pl.concat([part, getattr(second, name)]) for name, part in vars(first).items()}
-    )
+    both = joined(first, second)
     assert_holds(store, both)
     assert_holds(store, both.only(both.calls["call"].gather_every(7)))
     assert count(store, "(:Qualifier)") == both.qualifiers.n_unique(["family", "value"])
@@ -63,9 +67,7 @@ def test_empty_batches_and_repeated_rows_are_harmless(store):
     store.write_calls(batch.only([]))
     store.write_scores(invented_scores(batch).only([]))
     assert_holds(store, batch.only([]))
-    store.write_calls(
-        frames.CallBatch(**{name: pl.concat([part, part]) for name, part in vars(batch).items()})
-    )
+    store.write_calls(joined(batch, batch))
     assert_holds(store, batch)
 
 
@@ -163,7 +165,7 @@ def test_threads_that_rewrite_the_same_calls_never_see_half_of_one(store):
         store.write_calls(batch)
         assert_holds(store, batch)
         store.write_scores(invented_scores(batch, seed))
-        store.query("MATCH (c:Call) RETURN count(*)")
+        assert count(store, "(:Call)") == len(batch.calls)
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(work, range(8)))

@@ -14,9 +14,7 @@ from graph.tracing import follow
 from records.errors import RingtraceError
 from records.money import Channel
 from records.tracing import Rule
-from tests.graph.ledgers import START, amlsim, crowd, ledger, pay
-
-DAY = 24 * 60
+from tests.graph.ledgers import DAY, START, amlsim, crowd, ledger, pay
 
 
 @pytest.fixture
@@ -37,6 +35,21 @@ def steps(found):
 
 def ends(found, *more):
     return set(found.endings.select("outcome", "account", "amount", *more).rows())
+
+
+def holdings(found):
+    """What each account is left with. None may pass on traced money before it has it."""
+    held = Counter()
+    for row in found.transfers.iter_rows(named=True):
+        held[row["from_account"]] -= row["traced"] - row["paid_in"]
+        assert held[row["from_account"]] >= 0 and 0 < row["traced"] <= row["amount"]
+        held[row["to_account"]] += row["traced"]
+    return held
+
+
+def assert_same(one, other):
+    assert_frame_equal(one.transfers, other.transfers)
+    assert_frame_equal(one.endings, other.endings)
 
 
 def coin_by_coin(payments, first, opening, rule):
@@ -102,12 +115,7 @@ def test_every_won_goes_where_the_reference_sends_it(store, trace, tangle, rule,
     for outcome, account, amount in found.endings.select("outcome", "account", "amount").rows():
         places[None if outcome == "cash" else account] += amount
     assert places == held
-
-    arrived = Counter()
-    for row in found.transfers.iter_rows(named=True):
-        arrived[row["from_account"]] -= row["traced"] - row["paid_in"]
-        assert arrived[row["from_account"]] >= 0 and row["traced"] <= row["amount"]
-        arrived[row["to_account"]] += row["traced"]
+    assert dict(+holdings(found)) == held
 
     cut = trace(rule=rule, hops=hops)
     assert cut.paid_in == paid_in and cut.transfers["hop"].max() <= hops
@@ -148,11 +156,7 @@ def test_no_won_leaves_before_it_arrives_or_ends_twice_however_muddled_the_recor
         assert not found.endings.filter(pl.col("action").str.contains("freeze"), account="7").height
         if "hops" in terms:
             continue
-        held = Counter()
-        for row in found.transfers.iter_rows(named=True):
-            held[row["from_account"]] -= row["traced"] - row["paid_in"]
-            assert held[row["from_account"]] >= 0 and 0 < row["traced"] <= row["amount"]
-            held[row["to_account"]] += row["traced"]
+        held = holdings(found)
         for account, amount in found.endings.filter(pl.col("action").str.contains("freeze"))[
             "account", "amount"
         ].rows():
@@ -170,8 +174,7 @@ def test_both_stores_give_the_same_trace(tmp_path, empty_neo4j, seed):
         for terms in TERMS:
             one, other = follow(embedded, **terms), follow(server, **terms)
             assert one.transfers["hop"].max() > 0
-            assert_frame_equal(one.transfers, other.transfers)
-            assert_frame_equal(one.endings, other.endings)
+            assert_same(one, other)
 
 
 def test_a_payment_from_a_holders_own_money_accuses_nobody(trace):
@@ -386,8 +389,7 @@ def test_loading_every_account_at_once_and_looking_less_far_ahead_change_nothing
     monkeypatch.setattr("graph.tracing.histories._STRIDE", 3)
     at_once = follow(store, "000000000007")
     assert stepwise.transfers["hop"].max() > 3
-    assert_frame_equal(stepwise.transfers, at_once.transfers)
-    assert_frame_equal(stepwise.endings, at_once.endings)
+    assert_same(stepwise, at_once)
 
 
 def test_simulated_laundering_is_conserved_and_in_order(tmp_path):
@@ -401,10 +403,4 @@ def test_simulated_laundering_is_conserved_and_in_order(tmp_path):
     deposits = simulated.transfers.filter(to_account="9999")["amount"].sum()
     assert found.endings["amount"].sum() == found.paid_in == deposits - found.came_back
     assert found.transfers["at"].is_sorted() and found.transfers["hop"].max() > 3
-    held = Counter()
-    for payer, payee, traced, new in found.transfers[
-        "from_account", "to_account", "traced", "paid_in"
-    ].rows():
-        held.update({payer: new - traced, payee: traced})
-        assert held[payer] >= 0
-    assert +held == dict(found.endings["account", "amount"].group_by("account").sum().rows())
+    assert +holdings(found) == dict(found.endings["account", "amount"].group_by("account").sum().rows())
