@@ -64,7 +64,7 @@ wishes = st.builds(
 )
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(wishes)
 def test_the_queue_is_the_export_filtered_and_sorted(busy, wanted):
     casefile, table = busy

@@ -29,7 +29,7 @@ def test_a_field_of_one_line_is_never_spliced():
     assert merged("a", "a", "c", by_line=False) == "c"
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.tuples(*[st.sampled_from(["keep", "keep", "change", "drop", "add"])] * 2), max_size=6))
 def test_a_merge_keeps_every_line_that_either_wrote_and_none_that_either_took_out(plan):
     base, sides = [f"line {place}" for place in range(len(plan))], ([], [])
