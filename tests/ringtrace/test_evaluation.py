@@ -41,7 +41,7 @@ def test_the_command_runs_one_experiment_in_a_worker_process(tmp_path):
     result = CliRunner().invoke(
         app, ["evaluate", "calls", str(tmp_path / "calls.csv"), *options], catch_exceptions=False
     )
-    assert result.stdout.splitlines() == [str(path) for path in (tmp_path / "out").glob("*.md")]
+    assert result.stdout.splitlines() == [str(path) for path in (tmp_path / "out").glob("*.md")] != []
     assert pl.read_csv(tmp_path / "out" / "attention-all-phishing.csv")["three most attended removed"][0] > 0
     assert len(trials(tmp_path / "out")) == 1
 

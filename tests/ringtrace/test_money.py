@@ -16,11 +16,10 @@ from casefile import ledger, mixtures, pages
 from casefile.folder import Casefile
 from ingest import readers
 from models.transfers.behaviour import Behaviour
-from tests.ringtrace.test_pipeline import dump, workspace  # noqa: F401
-
-# ruff: noqa: F811
+from tests.ringtrace.test_pipeline import dump
 
 VICTIM, MULE, RIVAL = "004:111100000001", "004:222200000002", "004:333300000003"
+PASSED_ON = f"time,from_account,to_account,amount\n2026-03-02 10:09,{MULE[4:]},9990001112,690000\n"
 IN_GRAPH = """
     MATCH (a)-[t:TRANSFER]->(b)
     RETURN t.id AS transfer, t.at AS at, t.amount AS amount, t.score AS score, a.id AS payer, b.id AS payee
@@ -127,9 +126,7 @@ def test_ids_last_as_files_arrive_and_a_rival_undoes_a_pairing(store, workspace,
 
 
 def test_the_grouping_of_imports_changes_nothing_but_ids(workspace, case, tmp_path):
-    (case / "table.csv").write_text(
-        f"time,from_account,to_account,amount\n2026-03-02 10:09,{MULE[4:]},9990001112,690000\n"
-    )
+    (case / "table.csv").write_text(PASSED_ON)
     workspace.ingest(case)
     with ringtrace.Workspace(tmp_path / "other") as other:
         for path in sorted(case.iterdir(), reverse=True):
@@ -244,15 +241,15 @@ def test_a_lost_graph_is_refilled_with_no_reader_or_model(workspace, case, table
 
 
 def test_each_store_catches_up_on_what_was_merged_away(tmp_path, case, empty_neo4j, use_store):
-    (table := tmp_path / "table.csv").write_text(
-        f"time,from_account,to_account,amount\n2026-03-02 10:09,{MULE[4:]},9990001112,690000\n"
-    )
+    (table := tmp_path / "table.csv").write_text(PASSED_ON)
+    bankless = []
     for address, paths in ((None, table), (empty_neo4j, case), (None, [])):
         use_store(address)
         with ringtrace.Workspace(tmp_path / "workspace") as workspace:
             workspace.ingest(paths)
             assert_graph_agrees(workspace)
-    assert MULE[4:] not in workspace.accounts()["account"]
+            bankless.append(MULE[4:] in workspace.accounts()["account"])
+    assert bankless == [True, False, False]
 
 
 def test_calls_and_money_come_in_together_and_classify_refuses_money(workspace, case, demo_calls):

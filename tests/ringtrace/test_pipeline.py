@@ -23,12 +23,6 @@ WORDS = [
 
 
 @pytest.fixture
-def workspace(tmp_path):
-    with ringtrace.Workspace(tmp_path / "workspace") as opened:
-        yield opened
-
-
-@pytest.fixture
 def transcript(tmp_path):
     (tmp_path / "call.txt").write_text("\n".join(WORDS), encoding="utf-8")
     return tmp_path / "call.txt"
@@ -39,6 +33,10 @@ def dump(workspace):
     history = re.compile(r"""INSERT INTO ("sqlite_sequence" VALUES\('|")(deliveries|receipt)""")
     with closing(sqlite3.connect(workspace.path / DATABASE)) as db:
         return [line for line in db.iterdump() if not history.match(line)]
+
+
+def assert_scored_as_by_classify(workspace, path, model=None):
+    assert workspace.calls().select(ANSWER).equals(ringtrace.classify(path, model=model).select(ANSWER))
 
 
 def assert_graph_agrees(workspace):
@@ -101,11 +99,7 @@ def test_a_crash_around_any_commit_is_healed_with_the_same_model(
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Casefile, "write", crashing)
         workspace.ingest(demo_calls, model=other_model)
-    assert (
-        workspace.calls()
-        .select(ANSWER)
-        .equals(ringtrace.classify(demo_calls, model=other_model).select(ANSWER))
-    )
+    assert_scored_as_by_classify(workspace, demo_calls, other_model)
     assert_graph_agrees(workspace)
 
 
@@ -121,7 +115,8 @@ def test_an_import_carries_on_when_the_graph_is_made_anew_under_it(workspace, de
     monkeypatch.setattr(batches, "MOST_CALLS", pl.read_csv(demo_calls).height // 2 + 1)
     monkeypatch.setattr(EmbeddedStore, step, emptying)
     workspace.ingest(demo_calls)
-    assert workspace.calls().select(ANSWER).equals(ringtrace.classify(demo_calls).select(ANSWER))
+    assert next(asked) > 1, "the graph was emptied"
+    assert_scored_as_by_classify(workspace, demo_calls)
     forbid_reading_and_scoring(monkeypatch)
     monkeypatch.setattr(EmbeddedStore, "write_calls", None)
     assert_graph_agrees(workspace)
@@ -165,11 +160,7 @@ def test_rescore_takes_up_new_cues_and_a_new_model_and_keeps_verdicts(
     with ringtrace.Workspace(workspace.path) as reopened:
         assert reopened.rescore(model=other_model) == 1
     assert "warn_secrecy" in workspace.facts()["relation"]
-    assert (
-        workspace.calls()
-        .select(ANSWER)
-        .equals(ringtrace.classify(transcript, model=other_model).select(ANSWER))
-    )
+    assert_scored_as_by_classify(workspace, transcript, other_model)
     assert workspace.calls()["model"].item() != before["model"].item()
     assert workspace.verdict_calls().rows() == [("call", "\n".join(WORDS), 1)]
     assert_graph_agrees(workspace)

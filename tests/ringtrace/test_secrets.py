@@ -1,15 +1,12 @@
 """Invented secrets go in by every door, and come out nowhere but in the evidence folder."""
 
 import re
-import sys
 
 import polars as pl
-import pytest
 from fastapi.routing import iter_route_contexts
 
 from ingest.hiding import hidden, hide
 from ringtrace import Workspace
-from ringtrace.cli import main
 from ringtrace.worker.tasks import Worker
 from tests.ingest.saving import as_csv, as_xlsx, as_zip
 from tests.ringtrace.traces import among, in_answers, in_files
@@ -70,12 +67,7 @@ def files(mark):
     }
 
 
-def test_no_secret_gets_past_the_evidence_folder(store, tmp_path, monkeypatch, capfd):
-    def command(*words):
-        monkeypatch.setattr(sys, "argv", ["ringtrace", "--workspace", str(folder), *words])
-        with pytest.raises(SystemExit):
-            main()
-
+def test_no_secret_gets_past_the_evidence_folder(store, run, tmp_path, monkeypatch, capfd):
     def outside():
         return in_files(SECRETS, folder, but=folder / "evidence")
 
@@ -83,9 +75,14 @@ def test_no_secret_gets_past_the_evidence_folder(store, tmp_path, monkeypatch, c
     (given := tmp_path / "given").mkdir()
     for name, content in files("첫째").items():
         (given / name).write_bytes(content)
-    command("ingest", str(given), str(tmp_path / f"{RESIDENT}.csv"))
-    command("trace", SAID[0])
-    command("query", f"MATCH (c:Call) WHERE c.name = '{EVERY}' RETURN c.nothing(")
+    lines = (
+        ("ingest", given, tmp_path / f"{RESIDENT}.csv"),
+        ("trace", SAID[0]),
+        ("query", f"MATCH (c:Call) WHERE c.name = '{EVERY}' RETURN c.nothing("),
+    )
+    statuses, outputs, messages = zip(*(run("--workspace", folder, *line) for line in lines), strict=True)
+    assert statuses == (1, 1, 1)
+    assert "Refused" in messages[0] and "Error" in messages[1] and "Error" in messages[2]
     assert set().union(*in_files(SECRETS, folder).values()) >= set(SECRETS) - {"38295047"}
 
     with Workspace(folder) as workspace, Site(folder) as site:
@@ -130,9 +127,7 @@ def test_no_secret_gets_past_the_evidence_folder(store, tmp_path, monkeypatch, c
         assert set(workspace.identifiers().filter(kind="account")["account"]) == {f"011:{ACCOUNT}"}
         assert ACCOUNT in workspace.transfers().filter(from_account=f"011:{ACCOUNT}")["counterparty"].item()
         assert workspace.imports()["path"].str.contains(f"{ACCOUNT}.xlsx").sum() == 2
-    printed = capfd.readouterr()
-    assert "Refused" in printed.err and "Error" in printed.err
-    assert among(SECRETS, [printed.err.encode()]) == set()
+    assert among(SECRETS, map(str.encode, [*outputs, *messages, *capfd.readouterr()])) == set()
 
 
 def test_a_note_keeps_its_spacing_and_its_accounts():

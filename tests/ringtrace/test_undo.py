@@ -17,6 +17,7 @@ from ringtrace.cli import app
 from ringtrace.tally import Tally
 from ringtrace.workspace import DEMO, DEMO_CALLS
 from tests.ingest.saving import as_csv
+from tests.ringtrace.traces import TABLES
 
 STATEMENTS = sorted((DEMO / "statements").iterdir())
 # Numbers that are given out in the order of arrival.
@@ -28,18 +29,7 @@ PAYMENTS = [
 
 
 def state(workspace):
-    tables = (
-        "calls",
-        "facts",
-        "identifiers",
-        "links",
-        "rings",
-        "transfers",
-        "reports",
-        "accounts",
-        "notices",
-    )
-    found = {name: getattr(workspace, name)() for name in tables}
+    found = {name: getattr(workspace, name)() for name in TABLES if name not in ("imports", "refusals")}
     # A qualifier's node is a word of the ontology, and outlives the last fact that used it.
     nodes = [workspace.query(f"MATCH (n{label}) RETURN count(n) AS n") for label in ("", ":Qualifier")]
     found["nodes"] = nodes[0] - nodes[1]

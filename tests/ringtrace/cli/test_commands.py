@@ -13,25 +13,10 @@ import pytest
 import typer
 
 import ringtrace
-from ringtrace.cli import app, main
+from ringtrace.cli import app
 from ringtrace.settings import Settings
 
 DOCS = Path(__file__).parents[3] / "docs"
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command line in an empty folder. Gives its exit status, output and messages."""
-    (tmp_path / "here").mkdir()
-    monkeypatch.chdir(tmp_path / "here")
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ringtrace", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return command
 
 
 def start(*arguments, flags=()):

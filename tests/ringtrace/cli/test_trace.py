@@ -1,7 +1,6 @@
 """The demo's invented case, as an investigator would work it."""
 
 import io
-import sys
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -9,22 +8,13 @@ import polars as pl
 import pytest
 
 import ringtrace
-from ringtrace.cli import main
 
 SAFE, COLLECTOR, SHOPKEEPER = "004:000000592637", "092:000000640271", "088:000000220105"
 
 
 @pytest.fixture
-def run(demo_folder, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ringtrace", *arguments, "--workspace", str(demo_folder)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return command
+def run(run, demo_folder):
+    return lambda *arguments: run(*arguments, "--workspace", demo_folder)
 
 
 def test_the_collector_is_the_first_account_to_freeze(run):
