@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ingest.readers import cutting
 from ingest.readers.figures import MISSING, decimal_mark, narrowed, parse_figures
 from ingest.readers.formats import delimited, parquet
 from ingest.readers.loading import load, reader_of, refusal_of, regular
@@ -75,7 +76,7 @@ def _regular(path: Path) -> Numbered | None:
     try:
         text = decode(sample)
         separator, start = delimited.separator_of(path, text)
-        top = delimited.split(text[start:], separator).head(HEADER_WITHIN).to_list()
+        top = cutting.split(text[start:], separator).head(HEADER_WITHIN).to_list()
         if (
             (index := _header_index(top)) is None
             or re.search(r"\r(?!\n)", text)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from ingest.readers import limits
+from ingest.readers import cutting, limits
 from ingest.readers.formats import delimited, parquet
 from ingest.readers.source import decoded
 from records.errors import RingtraceError
 
-SLICE = 1_500_000  # characters of CSV, or bytes of Parquet once unpacked
+SLICE = cutting.SLICE  # characters of CSV, or bytes of Parquet once unpacked
 _LARGE = 3  # slices
 _ROWS_AT_ONCE = 64  # of Parquet, where a row's size is not known until it is read
 _LONGEST_ROW = 4 * limits.CALL_CHARACTERS
@@ -44,7 +44,7 @@ def _delimited_rows(path: Path) -> Iterator[pl.Series]:
                 if "\0" in more:
                     raise RingtraceError("it holds NUL bytes, so it is binary or damaged")
                 held += more
-                if end := _end_of_sure_rows(held, separator):
+                if end := cutting.end_of_sure_rows(held, separator, _LONGEST_ROW):
                     yield _split(held[:end], separator)
                     held = held[end:]
                 limits.check(len(held), 2 * _LONGEST_ROW, "characters in a row")
@@ -55,34 +55,9 @@ def _delimited_rows(path: Path) -> Iterator[pl.Series]:
 
 
 def _split(text: str, separator: str) -> pl.Series:
-    rows = delimited.split(text, separator)
+    rows = cutting.split(text, separator)
     limits.check(rows.list.len().top_k(1).item(), limits.COLUMNS, "cells in a row")
     return rows
-
-
-def _end_of_sure_rows(text: str, separator: str) -> int:
-    """Where the rows end that no text to come could change.
-
-    Only the last quote that is not doubled can have opened a cell that is still to be closed. If it lies
-    further back than any call is long, it was a stray one.
-    """
-    end = _line_start(text, len(text) - text.endswith("\r"))
-    for _ in range(2):  # a look at that quote mostly settles it, with no need to cut the text into rows
-        single = text[:end].replace('""', "  ")
-        quote = single.rfind('"')
-        if (
-            quote < 0
-            or end - quote > _LONGEST_ROW
-            or single[:quote].rstrip(" ")[-1:] not in separator + "\r\n"
-        ):
-            return end
-        whole, end = text[:end], _line_start(text, quote)
-    ends = delimited._lines(whole, separator).str.len_chars().cum_sum()
-    return max(ends.filter(ends <= quote), default=0)
-
-
-def _line_start(text: str, place: int) -> int:
-    return max(text.rfind("\n", 0, place), text.rfind("\r", 0, place)) + 1
 
 
 def _parquet_rows(path: Path) -> Iterator[pl.Series]:

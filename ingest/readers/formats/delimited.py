@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ingest.readers import limits
+from ingest.readers import cutting, limits
 from ingest.readers.calls import COLUMNS
 from ingest.readers.sheet import HEADER_WITHIN, Rows, Sheet, places_of
 from ingest.readers.source import decode, decoded
@@ -17,8 +17,6 @@ FORM = "Separated text"
 
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SAMPLE = 50_000  # characters
-_WIDEST_REGULAR = 50  # cells, beyond which the pattern of a regular table is slow
-_QUOTED = r' *"(?:[^"]|"")*" *'
 _DATED_ROW = re.compile(rb"20\d\d[-./]?\d[^\r\n]{0,40}?([\t,;|])[^\r\n]{0,200}?\1")
 _FIRST_ROW = re.compile(rb"\t|\A[^\r\n]{1,200}[,;|]")
 _TEXT = {"": COLUMNS["text"]}
@@ -33,7 +31,7 @@ def sheets(path: Path, content: bytes, head: bool = False) -> list[Sheet]:
     text = decode(content)
     separator, start = separator_of(path, text)
     limits.check(text.count(separator) if start else 0, limits.CELLS, "cells")
-    rows = split(text[start : start + _SAMPLE if head else None], separator)
+    rows = cutting.split(text[start : start + _SAMPLE if head else None], separator)
     if not head:
         limits.check(rows.list.len().top_k(1).item(), limits.COLUMNS, "cells in a row")
     return [Sheet.of(None, rows)]
@@ -43,7 +41,7 @@ def blanked(path: Path, content: bytes, rows: Rows, copy: int) -> bytes:
     """Every other row stays as it was written."""
     text, encoding = decoded(content)
     separator, start = separator_of(path, text)
-    lines = _lines(text[start:], separator).to_list()
+    lines = cutting.lines(text[start:], separator).to_list()
     for row in rows[None]:
         # With nothing before it, a line feed would join the carriage return above.
         lines[row - 1] = '""' + lines[row - 1][len(lines[row - 1].rstrip("\r\n")) :]
@@ -66,7 +64,9 @@ def separator_of(path: Path, text: str) -> tuple[str, int]:
 
     if present in ([], [usual]):
         return usual, 0
-    return max(dict.fromkeys([usual, *present]), key=lambda separator: _fit(split(sample, separator))), 0
+    return max(
+        dict.fromkeys([usual, *present]), key=lambda separator: _fit(cutting.split(sample, separator))
+    ), 0
 
 
 def _fit(rows: pl.Series) -> tuple[int, int, int]:
@@ -83,61 +83,3 @@ def _fit(rows: pl.Series) -> tuple[int, int, int]:
     ]
     # Rows may end in one more separator than their header.
     return known[0], *max(((widths[width] + widths[width + 1], width) for width in headers), default=(0, 0))
-
-
-def split(text: str, separator: str) -> pl.Series:
-    """A list of cells for each row.
-
-    A cell is in proper quotes, or else is whatever stands before the next separator. So a stray quote is
-    a character, where `csv` and `pl.read_csv` would let it swallow the rows below.
-    """
-    if (regular := _regular(text, separator)) is not None:
-        return regular
-    mark, cell = _patterns(separator)
-    rows = _lines(text, separator).str.strip_chars_end("\r\n").to_frame("row")
-    row, one = pl.col("row"), pl.element().str.strip_suffix(separator)
-    inside = one.str.strip_chars(" ").str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
-    unquoted = pl.when(one.str.contains(f"^{_QUOTED}$")).then(inside).otherwise(one)
-    has_quotes = row.str.contains('"', literal=True)
-    return (
-        rows.lazy()
-        .select(
-            pl.coalesce(
-                pl.when(has_quotes).then(row + separator).str.extract_all(cell + mark).list.eval(unquoted),
-                pl.when(~has_quotes).then(row).str.split(separator),
-            )
-        )
-        .collect(engine="streaming")
-        .to_series()
-    )
-
-
-def _regular(text: str, separator: str) -> pl.Series | None:
-    """As `split` but far sooner, if every quote is proper and every row is as wide as the first."""
-    width = text.count(separator, 0, max(0, text.find("\n"))) + 1
-    if not (1 < width <= _WIDEST_REGULAR and separator.isascii() and '"' in text) or text[0] == "\ufeff":
-        return None
-    mark, _ = _patterns(separator)
-    cell = rf'(?:"(?:[^"]|"")*"|[^{mark}"\r\n]*)'
-    content = text.encode() if text.endswith("\n") else text.encode() + b"\n"
-    rows = rf"^(?:(?:{cell}{mark}){{{width - 1}}}{cell}\r?\n)+$"
-    if not pl.Series([content]).cast(pl.String).str.contains(rows).item():
-        return None
-    table = pl.read_csv(content, has_header=False, separator=separator, infer_schema=False)
-    return table.select(row=pl.concat_list(pl.all().fill_null(""))).to_series()
-
-
-def _patterns(separator: str) -> tuple[str, str]:
-    """Of the separator, and of a cell."""
-    mark = rf"\x{{{ord(separator):x}}}"
-    return mark, rf"(?:{_QUOTED}|[^{mark}\r\n]*)"
-
-
-def _lines(text: str, separator: str) -> pl.Series:
-    """Each row as it is written, with its line end."""
-    mark, cell = _patterns(separator)
-    whole = pl.Series([text if text.endswith("\n") else text + "\n"])
-    if '"' in text or text.count("\r") != text.count("\r\n"):
-        # Cell after cell, until one leaves off at the start of a line.
-        return whole.str.extract_all(rf"(?:{cell}(?:{mark}|\r\n|\n|\r))+?(?mR:^)").explode()
-    return whole.str.split("\n", inclusive=True).explode()

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.readers import Refusal, read, slices
-from ingest.readers.formats import delimited
+from ingest.readers import Refusal, cutting, read, slices
 from ingest.readers.pieces import read_in_pieces
 from tests.ingest.saving import as_csv, saved
 
@@ -37,8 +36,11 @@ def assert_same_as_whole(path, in_pieces=True):
 def test_slices_are_cut_into_the_rows_of_the_whole_whatever_the_quotes(tmp_path_factory, body, size):
     text = "내용\n" + body
     path = saved(tmp_path_factory.getbasetemp(), text)
+    whole = cutting.split(text, ",").to_list()
     with patch.object(slices, "SLICE", size):
-        assert pl.concat(slices.rows_of(path)).to_list() == delimited.split(text, ",").to_list()
+        assert pl.concat(slices.rows_of(path)).to_list() == whole
+    with patch.object(cutting, "SLICE", size - 7):
+        assert cutting.split(text, ",").to_list() == whole
 
 
 @pytest.mark.parametrize(

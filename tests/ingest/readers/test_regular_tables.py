@@ -4,7 +4,7 @@ import io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.readers.formats.delimited import split
+from ingest.readers.cutting import split
 
 CELL = st.text('가a ,;"\r\n#\ufeff', max_size=5)
 
