@@ -1,5 +1,6 @@
 """Cutting separated text into rows and cells."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 SLICE = 1_500_000  # characters. Cutting them takes several times their memory.
 _WIDEST_REGULAR = 50  # cells, beyond which the pattern of a regular table is slow
 _QUOTED = r' *"(?:[^"]|"")*" *'
+_FIRST_ROW = re.compile(r'(?:"[^"]*+"|[^"\n]++)*+')
 
 
 def split(text: str, separator: str) -> pl.Series:
@@ -15,7 +17,7 @@ def split(text: str, separator: str) -> pl.Series:
     A cell is in proper quotes, or else is whatever stands before the next separator. So a stray quote is
     a character, where `csv` and `pl.read_csv` would let it swallow the rows below.
     """
-    return pl.concat(_split(part, separator) for part in _slices(text, separator))
+    return pl.concat((_split(part, separator) for part in _slices(text, separator)), rechunk=True)
 
 
 def _slices(text: str, separator: str) -> Iterator[str]:
@@ -51,7 +53,8 @@ def _split(text: str, separator: str) -> pl.Series:
 
 def _regular(text: str, separator: str) -> pl.Series | None:
     """As `_split` but far sooner, if every quote is proper and every row is as wide as the first."""
-    width = text.count(separator, 0, max(0, text.find("\n"))) + 1
+    first = next(_FIRST_ROW.finditer(text))[0]
+    width = "".join(first.split('"')[::2]).count(separator) + 1
     if not (1 < width <= _WIDEST_REGULAR and separator.isascii() and '"' in text) or text[0] == "\ufeff":
         return None
     mark, _ = _patterns(separator)
