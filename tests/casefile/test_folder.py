@@ -41,10 +41,11 @@ def test_another_file_under_the_casefiles_name_is_refused_untouched(tmp_path, co
     assert contents(tmp_path) == {tmp_path / DATABASE: content}
 
 
-def test_the_schema_does_not_change_within_a_format():
-    lines = statements(1).splitlines()
+@pytest.mark.parametrize(("number", "digest"), [(1, "5f375705629e"), (2, "5bc387224b58")])
+def test_the_schema_does_not_change_within_a_format(number, digest):
+    lines = statements(number).splitlines()
     sql = "".join("".join(line.partition("--")[0].split()) for line in lines)
-    assert hashlib.sha256(sql.encode()).hexdigest()[:12] == "5f375705629e"
+    assert hashlib.sha256(sql.encode()).hexdigest()[:12] == digest
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits")

@@ -59,12 +59,6 @@ def gone(workspace, words=WORDS):
     assert in_answers(words, workspace) == {}
 
 
-@pytest.fixture
-def workspace(tmp_path):
-    with Workspace(tmp_path / "workspace") as opened:
-        yield opened
-
-
 def test_a_call_goes_from_every_store_and_stays_gone(store, workspace, tmp_path):
     table = write(tmp_path / "calls.csv", ROWS)
     workspace.ingest([table, DEMO_CALLS])
