@@ -18,6 +18,7 @@ from typing import Any, Self, TypeVar
 
 import polars as pl
 
+from graph.embedded.memory import hand_back
 from records.errors import RingtraceError
 from ringtrace.batches import in_order
 
@@ -42,6 +43,7 @@ class Crew:
             return map(function, chain(first, items))
 
         def start(item: Item) -> Callable[[], Result]:
+            hand_back()
             return self._threads.submit(self._ask, function, item).result
 
         return (result for _, result in in_order(start, chain(first, items), lambda: self._size + 2))
@@ -98,6 +100,8 @@ def _work() -> None:
                 answer = error
             pickle.dump(answer, answers)
             answers.flush()
+            del item, answer
+            hand_back()
     os._exit(0)  # Python's own ending would flush the broken pipe, and complain
 
 

@@ -11,7 +11,7 @@ import ladybug
 from graph.cypher import statement
 from graph.embedded import calls, ledger, ties
 from graph.embedded.files import GRAPH, SUSPECT, WRITE_AHEAD
-from graph.embedded.memory import held_bytes
+from graph.embedded.memory import hand_back, held_bytes
 from graph.embedded.seal import Seal
 from graph.embedded.tables import declaration, execute
 from graph.schema import LAYOUT, NODES, RELATIONSHIPS
@@ -126,7 +126,7 @@ class Database:
         """Ladybug gives back the memory of its buffer and its indexes only when it is closed."""
         if self._engine and held_bytes() > allowed:
             self._engine.close()
-            held_bytes()
+            hand_back()
             self._engine = _engine()
 
     @contextmanager

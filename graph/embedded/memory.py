@@ -1,4 +1,4 @@
-"""How much memory the owner holds."""
+"""How much memory a process holds."""
 
 import ctypes
 import sys
@@ -7,9 +7,13 @@ from contextlib import suppress
 import psutil
 
 
-def held_bytes() -> int:
-    """After handing back what has been freed, which glibc would otherwise keep: hundreds of megabytes."""
+def hand_back() -> None:
+    """What has been freed, which glibc would otherwise keep: hundreds of megabytes."""
     if sys.platform == "linux":
         with suppress(AttributeError):  # another C library
             ctypes.CDLL(None).malloc_trim(0)
+
+
+def held_bytes() -> int:
+    hand_back()
     return int(psutil.Process().memory_info().rss)
