@@ -3,9 +3,9 @@
     python -m benchmarks.pages [WORKSPACE] [--neo4j] [--users 20] [--seconds 60] [--only REGEX]
 
 First one user asks for each in turn. Then several, each with a login, ask for one a second and give verdicts,
-while imports of 200 invented calls and 200 transfers run one after another. Exports and saved queries
-are timed for one user only. Last, unless --only is given, each other request that changes something is made
-once. It exits with 1 if any request fails.
+while imports of 200 invented calls and 200 transfers run one after another. Exports, recordings and
+saved queries are timed for one user only. Last, unless --only is given, each other request that changes
+something is made once. It exits with 1 if any request fails.
 """
 
 import itertools
@@ -177,7 +177,7 @@ def main() -> bool:
             stack.enter_context(httpx.Client(base_url=address, headers=login, timeout=300, trust_env=False))
             for login in logins
         ]
-        ids |= prepare(clients[0], ids)
+        ids |= prepare(clients[0], Casefile(folder / "workspace"), ids)
         while server.cpu_percent(1) > 5:  # it is loading its models
             pass
         chosen = [visit for visit in visits() if re.search(options.only, visit.name)]

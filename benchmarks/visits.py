@@ -6,8 +6,10 @@ import random
 import re
 import sys
 import time
+import wave
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
@@ -15,7 +17,10 @@ import httpx
 
 from benchmarks.invented.calls import invented_calls
 from benchmarks.jobs import CYPHER
+from casefile.folder import Casefile
+from casefile.transcriptions import Transcriptions
 from graph.saved import patterns
+from records.transcription import Transcription
 from webui.app import topics
 
 # A {kind} stands for a value of that kind from the workspace, drawn anew for each request.
@@ -36,6 +41,8 @@ GIVEN = {
     r"/undo$": {"delivery": "{delivery}"},
     r"/exports/freeze-requests$": {"format": "xlsx"},
 }
+HEARD = r"/(recording|audio)$"  # of the call that has a recording
+RECORDING_SECONDS, RECORDING_RATE = 300, 8000
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ class Visit:
     @property
     def occasional(self) -> bool:
         """No crowd asks for these every second."""
-        return "/exports/" in self.path or "saved" in (self.body or {})
+        return bool(re.search(f"/exports/|{HEARD}", self.path)) or "saved" in (self.body or {})
 
     def lacks(self, ids: dict[str, list]) -> list[str]:
         return sorted(set(KIND.findall(f"{self.path}{self.query}{self.body}")) - ids.keys())
@@ -72,6 +79,8 @@ class Visit:
         def drawn(kind: re.Match[str]) -> str:
             return str(random.choice(ids[kind[1]]))
 
+        if re.search(HEARD, self.path):
+            ids = ids | {"call": ids["recording"]}
         path = KIND.sub(lambda kind: quote(drawn(kind), safe=""), self.path)
         return client.build_request(self.method, path, params=filled(self.query), json=filled(self.body))
 
@@ -101,8 +110,8 @@ def finished(client: httpx.Client, job: dict[str, Any]) -> dict[str, Any]:
     return job
 
 
-def prepare(client: httpx.Client, ids: dict[str, list]) -> dict[str, list]:
-    """The other kinds. Makes a case with a saved view, and a job, which a workspace may well lack."""
+def prepare(client: httpx.Client, casefile: Casefile, ids: dict[str, list]) -> dict[str, list]:
+    """The other kinds. Makes a case with a saved view, a job and a recording, which a workspace may lack."""
 
     def post(path: str, **body: Any) -> Any:
         return client.post(path, json=body).raise_for_status().json()
@@ -117,11 +126,28 @@ def prepare(client: httpx.Client, ids: dict[str, list]) -> dict[str, list]:
         "case": [case],
         "view": [view],
         "job": [job],
+        "recording": [_recorded_call(client, casefile, texts[1])],
         "receipt": [file["receipt"] for file in delivery["files"]],
         "language": ["ko", "en"],
         "text": texts,
         "page": list(range(1, 201)),
     }
+
+
+def _recorded_call(client: httpx.Client, casefile: Casefile, text: str) -> str:
+    """Silence, whose invented words are already remembered, so no model runs. This user may then play it."""
+    with wave.open(sound := io.BytesIO(), "wb") as wav:
+        wav.setparams((1, 2, RECORDING_RATE, 0, "NONE", ""))
+        wav.writeframes(bytes(2 * RECORDING_RATE * RECORDING_SECONDS))
+    name, digest = "!heard.wav", sha256(sound.getvalue()).hexdigest()
+    heard = Transcription(name, "invented", RECORDING_SECONDS, [(0.0, None, text)], [], [])
+    Transcriptions(casefile.evidence).keep(digest, digest, heard)
+    files = {"files": (name, sound.getvalue())}
+    finished(client, client.post("/api/imports", files=files).raise_for_status().json())
+    by_name = client.get("/api/calls", params={"status": "all", "sort": "name"}).raise_for_status().json()
+    call: str = by_name["calls"][0]["id"]  # "!" sorts first
+    client.post(f"/api/calls/{call}/recording", params={"reason": "benchmark"}).raise_for_status()
+    return call
 
 
 def _gets() -> Iterator[Visit]:
@@ -133,8 +159,7 @@ def _gets() -> Iterator[Visit]:
         }
         for paths, given in GIVEN.items():
             query |= given if re.search(paths, route.path) else {}
-        # Only a call that has a recording has audio.
-        yield Visit(route.path.replace("{call}/audio", "{recording}/audio"), query)
+        yield Visit(route.path, query)
 
 
 def _parameters(dependant: Any) -> Iterator[tuple[str, bool]]:
@@ -159,6 +184,7 @@ def _searches() -> Iterator[Visit]:
 
 def _posts() -> Iterator[Visit]:
     yield Visit("/api/score", body={"text": "{text}"})
+    yield Visit("/api/calls/{call}/recording", {"reason": "benchmark"}, body={})
     yield Visit("/api/queries", body={"cypher": CYPHER})
     for pattern in patterns():
         yield Visit("/api/queries", body={"saved": pattern.name}, about=pattern.name)
