@@ -34,8 +34,10 @@ from casefile import passwords, people, sessions
 from casefile.folder import Casefile
 from webui.access.door import Door
 from webui.access.visit import Visit as Seen
+from webui.needs.tracing import CATCHING_UP
 
 ROUTE_SECONDS = 5  # after which one user asks for a route no more
+PATIENCE = 300  # seconds
 # To the queue, and to a finished job's result. Every form sends on too.
 SENDING_ON = ("GET /login", "GET /import/jobs/{job}")
 
@@ -50,10 +52,14 @@ class Times:
         self.send(visit.name, client, visit.request(client, self.ids))
 
     def send(self, name: str, client: httpx.Client, request: httpx.Request) -> httpx.Response | None:
-        """None if it failed."""
+        """None if it failed. A trace that must wait for an import is asked again, and the wait counts."""
         began = time.perf_counter()
         try:
-            response = client.send(request)
+            while told_to_wait(response := client.send(request)):
+                if time.perf_counter() - began > PATIENCE:
+                    self.failed[name]["still told to wait"] += 1
+                    return None
+                time.sleep(0.1)
         except httpx.TransportError as error:
             self.failed[name][type(error).__name__] += 1
             return None
@@ -69,6 +75,11 @@ class Times:
         figures = "{:9.0f}{:9.0f}{:9.0f}".format(*np.percentile(taken, [50, 95, 100])) if taken else ""
         failures = "".join(f"  FAILED {n} times: {why}" for why, n in self.failed.get(name, {}).items())
         print(f"{name:66}{len(taken):6}{figures}{failures}", flush=True)
+
+
+def told_to_wait(response: httpx.Response) -> bool:
+    traces = re.search("/(trace|freeze-requests)", response.url.path)
+    return bool(traces) and CATCHING_UP.encode() in response.content
 
 
 def heading(title: str) -> None:
@@ -174,7 +185,9 @@ def main() -> bool:
         ids, logins = samples(folder), log_in(folder, max(1, options.users))
         server, address = stack.enter_context(serving(folder))
         clients = [
-            stack.enter_context(httpx.Client(base_url=address, headers=login, timeout=300, trust_env=False))
+            stack.enter_context(
+                httpx.Client(base_url=address, headers=login, timeout=PATIENCE, trust_env=False)
+            )
             for login in logins
         ]
         ids |= prepare(clients[0], Casefile(folder / "workspace"), ids)

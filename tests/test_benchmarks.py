@@ -10,6 +10,7 @@ from benchmarks import commands, jobs, pages
 from benchmarks.pages import Times
 from benchmarks.timing import timed
 from benchmarks.visits import Visit
+from webui.needs.tracing import CATCHING_UP
 
 
 def test_every_command_and_python_call_has_a_job(monkeypatch):
@@ -79,3 +80,19 @@ def test_ids_are_filled_in_and_a_refusal_is_not_timed():
     assert list(times.taken) == [found.name]
     assert times.failed == {refused.name: {"404": 1}}
     assert Visit("/rings/{ring}", {"q": "{account}"}).lacks(times.ids) == ["ring"]
+
+
+@pytest.mark.parametrize("status", [503, 200])  # from the API, and in a page
+def test_being_told_to_wait_is_not_timed_as_the_answer(status, monkeypatch):
+    answers = [httpx.Response(status, text=CATCHING_UP)] * 2 + [httpx.Response(200, text="traced")]
+    transport = httpx.MockTransport(lambda request: answers.pop(0))
+    client, times = httpx.Client(transport=transport, base_url="http://localhost"), Times({})
+    request = client.build_request("GET", "/api/trace")
+    assert times.send("trace", client, request).text == "traced"
+    assert len(times.taken["trace"]) == 1 and not times.failed
+    monkeypatch.setattr(pages, "PATIENCE", -1)
+    answers.append(httpx.Response(status, text=CATCHING_UP))
+    assert times.send("trace", client, request) is None
+    assert times.failed == {"trace": {"still told to wait": 1}}
+    answers.append(httpx.Response(200, text=CATCHING_UP))
+    assert times.send("catalogue", client, client.build_request("GET", "/messages/en.js"))
