@@ -29,7 +29,7 @@ import psutil
 from benchmarks.errands import Errands
 from benchmarks.scratch import arguments, samples, scratch, write_new_evidence
 from benchmarks.timing import RINGTRACE, gigabytes, timed
-from benchmarks.visits import Visit, prepare, routes, visits
+from benchmarks.visits import KIND, Visit, prepare, routes, visits
 from casefile import passwords, people, sessions
 from casefile.folder import Casefile
 from webui.access.door import Door
@@ -169,9 +169,9 @@ def changes(client: httpx.Client, times: Times, folder: Path) -> None:
 
 def untimed(names: list[str]) -> list[str]:
     """The routes, other than GETs, that none of these requests was for."""
-    asked = {name.partition(",")[0] for name in names}
+    asked = {KIND.sub("{}", name.partition(",")[0]) for name in names}
     every = (f"{method} {route.path}" for route in routes() for method in route.methods - {"GET", "HEAD"})
-    return [name for name in every if name not in asked]
+    return [name for name in every if KIND.sub("{}", name) not in asked]
 
 
 def main() -> bool:

@@ -41,7 +41,7 @@ GIVEN = {
     r"/undo$": {"delivery": "{delivery}"},
     r"/exports/freeze-requests$": {"format": "xlsx"},
 }
-HEARD = r"/(recording|audio)$"  # of the call that has a recording
+HEARD = re.compile(r"\{call\}(?=/(recording|audio)$)")  # these need a call that has a recording
 RECORDING_SECONDS, RECORDING_RATE = 300, 8000
 
 
@@ -63,7 +63,7 @@ class Visit:
     @property
     def occasional(self) -> bool:
         """No crowd asks for these every second."""
-        return bool(re.search(f"/exports/|{HEARD}", self.path)) or "saved" in (self.body or {})
+        return "/exports/" in self.path or "{recording}" in self.path or "saved" in (self.body or {})
 
     def lacks(self, ids: dict[str, list]) -> list[str]:
         return sorted(set(KIND.findall(f"{self.path}{self.query}{self.body}")) - ids.keys())
@@ -79,8 +79,6 @@ class Visit:
         def drawn(kind: re.Match[str]) -> str:
             return str(random.choice(ids[kind[1]]))
 
-        if re.search(HEARD, self.path):
-            ids = ids | {"call": ids["recording"]}
         path = KIND.sub(lambda kind: quote(drawn(kind), safe=""), self.path)
         return client.build_request(self.method, path, params=filled(self.query), json=filled(self.body))
 
@@ -159,7 +157,7 @@ def _gets() -> Iterator[Visit]:
         }
         for paths, given in GIVEN.items():
             query |= given if re.search(paths, route.path) else {}
-        yield Visit(route.path, query)
+        yield Visit(HEARD.sub("{recording}", route.path), query)
 
 
 def _parameters(dependant: Any) -> Iterator[tuple[str, bool]]:
@@ -184,7 +182,7 @@ def _searches() -> Iterator[Visit]:
 
 def _posts() -> Iterator[Visit]:
     yield Visit("/api/score", body={"text": "{text}"})
-    yield Visit("/api/calls/{call}/recording", {"reason": "benchmark"}, body={})
+    yield Visit("/api/calls/{recording}/recording", {"reason": "benchmark"}, body={})
     yield Visit("/api/queries", body={"cypher": CYPHER})
     for pattern in patterns():
         yield Visit("/api/queries", body={"saved": pattern.name}, about=pattern.name)
